@@ -1,0 +1,90 @@
+"""Installs what the checks need, and runs them: python3 tools/check.py [NAME ...]"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from environment import PYTHON, ROOT, VENV, activated, c_files, install, pip_install
+
+STUBS = VENV / "micropython-stubs"
+WARNINGS = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+SANITIZE = "-fsanitize=undefined -fno-sanitize-recover=all"
+
+
+def run(*command: str | Path, folder: Path = ROOT, **variables: str) -> None:
+    subprocess.run(command, cwd=folder, env={**activated(), **variables}, check=True)
+
+
+def python(*arguments: str | Path, folder: Path = ROOT, **variables: str) -> None:
+    run(PYTHON, *arguments, folder=folder, **variables)
+
+
+def ruff() -> None:
+    python("-m", "ruff", "check", "--quiet")
+    python("-m", "ruff", "format", "--check", "--quiet")
+
+
+def mypy() -> None:
+    python("-m", "mypy")
+
+
+def firmware_types() -> None:
+    if not STUBS.exists():
+        pip_install("--target", STUBS, "micropython-rp2-rpi-pico-stubs==1.29.*")
+    for folder in ("firmware", "hil/motorig_hil/micropython/shims"):
+        python("-m", "mypy", "--config-file", ROOT / "firmware/mypy.ini", ".", folder=ROOT / folder)
+
+
+def imports() -> None:
+    run("lint-imports", "--no-cache")
+
+
+def c_warnings() -> None:
+    includes = {f"-I{header.parent}" for header in c_files(".h")}
+    for source in c_files(".c"):
+        run(os.environ.get("CC", "cc"), *WARNINGS, "-O2", *sorted(includes), "-c", source, "-o", os.devnull)
+
+
+def ubsan() -> None:
+    with tempfile.TemporaryDirectory() as build:
+        flags = {"CFLAGS": f"{SANITIZE} -fno-wrapv", "LDFLAGS": SANITIZE}  # Python's own flags hide signed overflow
+        python(
+            "setup.py", "--quiet", "build", "--build-base", build, "--build-lib", f"{build}/lib", folder=ROOT, **flags
+        )
+        python("-m", "pytest", "-q", "-n", "auto", "-m", "native", folder=ROOT, PYTHONPATH=f"{build}/lib")
+
+
+def tests() -> None:
+    python("-m", "motorig_hil.micropython.interpreter")
+    python("-m", "pytest", "-q", "-n", "auto")
+
+
+CHECKS: list[Callable[[], None]] = [ruff, mypy, firmware_types, imports, c_warnings, ubsan, tests]
+
+
+def main(names: list[str]) -> int:
+    known = {check.__name__: check for check in CHECKS}
+    if unknown := set(names) - set(known):
+        print(f"There is no check called {', '.join(unknown)}. Choose from: {', '.join(known)}.", file=sys.stderr)
+        return 2
+    install("dev")
+    failed = []
+    for name in names or known:
+        print(f"== {name}", flush=True)
+        started = time.monotonic()
+        try:
+            known[name]()
+        except (subprocess.CalledProcessError, FileNotFoundError) as error:
+            print(error)
+            failed.append(name)
+        print(f"   {time.monotonic() - started:.0f} s", flush=True)
+    print(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
+    return bool(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
