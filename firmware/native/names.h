@@ -1,0 +1,13 @@
+// The module's names. The packer reads them from here, in this order; the first is the file's own.
+#pragma once
+
+enum {
+  NAME_motorig_core,
+  NAME_ValueError,
+  NAME_receive,
+  NAME_transmit,
+  NAME_handlebar_tick,
+  NAME_sensors_tick,
+  NAME_HANDLEBAR_BYTES,
+  NAME_SENSORS_BYTES,
+};
