@@ -1,0 +1,1 @@
+"""The real firmware in real MicroPython. shims/ gives its unix port the peripherals of a Pico."""

@@ -1,0 +1,1 @@
+"""What the boards are wired to. Plants are floating point, and share no code with the controllers."""
