@@ -1,0 +1,3 @@
+from motorig.cli import main
+
+main()

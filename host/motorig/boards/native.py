@@ -1,0 +1,93 @@
+"""Builds shared/ into a native MicroPython module.
+
+MicroPython's own linker ships only in its source tree, so we link a flat image and wrap it in the .mpy container.
+"""
+
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+from motorig.errors import RigError
+from motorig.sources import FIRMWARE, SHARED
+
+MPY_VERSION, MPY_SUB_VERSION = 6, 3  # MicroPython 1.23 to 1.29
+_NATIVE = FIRMWARE / "native"
+_FLAGS = ["-std=c99", "-O2", "-fPIE", "-ffreestanding", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"]
+_SLOT_KINDS = {"mr_function_table": 8, "mr_name_ids": 6}
+
+
+@dataclass(frozen=True)
+class Target:
+    architecture: int  # MicroPython's number for it
+    word_bytes: int
+    compiler: Sequence[str]
+    libraries: Sequence[str] = ("-lgcc",)
+
+
+@dataclass(frozen=True)
+class Image:
+    code: bytes
+    symbols: dict[str, int]  # offsets into the code
+
+
+def unix_target() -> Target:
+    return Target(architecture=2, word_bytes=8, compiler=shlex.split(os.environ.get("CC", "cc")))
+
+
+def _link(target: Target, base: int, folder: Path) -> Image:
+    script, elf = folder / "image.ld", folder / "image.elf"
+    script.write_text((_NATIVE / "image.ld").read_text().replace("IMAGE_BASE", hex(base)))
+    sources = [*sorted(_NATIVE.glob("*.c")), *sorted(SHARED.glob("*.c"))]
+    command = [*target.compiler, *_FLAGS, "-include", _NATIVE / "hidden.h", "-I", SHARED, *sources]
+    command += ["-nostdlib", "-static", "-Wl,--build-id=none", "-T", script, "-o", elf, *target.libraries]
+    try:
+        subprocess.run([str(part) for part in command], check=True, capture_output=True, text=True)
+    except FileNotFoundError:
+        raise RigError(f"The firmware needs a C compiler, but '{target.compiler[0]}' is not on the PATH.") from None
+    except subprocess.CalledProcessError as error:
+        raise RigError(f"The firmware does not compile:\n{error.stderr}") from None
+    with elf.open("rb") as file:
+        sections = {section.name: section for section in ELFFile(file).iter_sections()}
+        table = sections[".symtab"].iter_symbols()  # type: ignore[attr-defined]
+        return Image(sections[".image"].data(), {symbol.name: symbol["st_value"] - base for symbol in table})
+
+
+def build_image(target: Target) -> Image:
+    with tempfile.TemporaryDirectory() as folder:
+        image, moved = (_link(target, base, Path(folder)) for base in (0x10000, 0x250000))
+    if image.code != moved.code:
+        raise RigError("The firmware's machine code depends on its address. Look for a table of pointers in the C.")
+    return image
+
+
+def _vuint(value: int) -> bytes:
+    groups = [value & 0x7F]
+    while value := value >> 7:
+        groups.append(value & 0x7F | 0x80)
+    return bytes(reversed(groups))
+
+
+def pack_module(target: Target, image: Image) -> bytes:
+    names = re.findall(r"NAME_(\w+),", (_NATIVE / "names.h").read_text())
+    parts = [bytes([ord("M"), MPY_VERSION, target.architecture << 2 | MPY_SUB_VERSION, 31])]
+    parts += [_vuint(len(names)), _vuint(0)]
+    parts += [_vuint(len(name) << 1) + name.encode() + b"\0" for name in names]
+    parts += [_vuint(len(image.code) << 3 | 2), image.code, _vuint(0x10)]
+    for slot, kind in _SLOT_KINDS.items():
+        parts.append(bytes([kind << 1 | 1]) + _vuint(image.symbols[slot] // target.word_bytes << 1))
+    return b"".join(parts) + b"\xff"
+
+
+def write_firmware(target: Target, folder: Path) -> None:
+    """Put the native module and the firmware's Python in `folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "motorig_core.mpy").write_bytes(pack_module(target, build_image(target)))
+    for source in FIRMWARE.glob("*.py"):
+        (folder / source.name).write_bytes(source.read_bytes())

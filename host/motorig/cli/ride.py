@@ -1,0 +1,60 @@
+"""`motorig ride`."""
+
+import itertools
+import signal
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from motorig.cli.common import AsJson, BenchFile, Overwrite, report
+from motorig.faults import Fault
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(ride)
+
+
+def ride(
+    track: Annotated[str | None, Option(help="oval (the default), flat, or a centre-line CSV.")] = None,
+    vehicle: Annotated[str | None, Option(help="A built-in vehicle, or its file.")] = None,
+    rider: Annotated[str | None, Option(help="auto (the default), or a CSV of controls against time.")] = None,
+    boards: Annotated[str | None, Option(help="sim (the default), micropython or none.")] = None,
+    cueing: Annotated[str | None, Option(help="An algorithm, or its settings file.")] = None,
+    bench: BenchFile = None,
+    start_speed: Annotated[float | None, Option(help="In m/s.")] = None,
+    laps: Annotated[int | None, Option(help="End after this many laps.")] = None,
+    seconds: Annotated[float | None, Option(help="End after this much ride time.")] = None,
+    fast: Annotated[bool, Option("--fast", help="Run in lock-step, as fast as possible.")] = False,
+    out: Annotated[Path | None, Option(help="The recording. By default a new file in recordings/.")] = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Ride, and record it. With no end given, the virtual rider does one lap, and a script runs to its last row."""
+    chosen = {name: value for name, value in locals().items() if value is not None and name != "as_json"}
+    from motorig.ride.options import RideOptions
+    from motorig.ride.ride import Ride
+
+    session = Ride(RideOptions(**{**chosen, "out": out or _new_recording(), "status": True}))
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: session.stop())
+    with session:
+        session.run()
+    report(session.result, describe_ride(session.result), as_json, failed=bool(session.faults))
+
+
+def _new_recording() -> Path:
+    stem = f"recordings/ride-{datetime.now():%Y%m%d-%H%M%S}"
+    names = (Path(f"{stem}-{copy}.mcap" if copy > 1 else f"{stem}.mcap") for copy in itertools.count(1))
+    return next(name for name in names if not name.exists())
+
+
+def describe_ride(summary: dict[str, Any]) -> str:
+    lines = [
+        "Rode {distance_m:.0f} m in {seconds:.1f} s. Laps: {laps}. Falls: {falls}. "
+        "Off the track: {off_track_s:.1f} s.".format(**summary),
+        *(str(Fault(**fault)) for fault in summary["faults"]),
+    ]
+    return "\n".join(lines + [f"Recorded in {summary['recording']}"] * bool(summary["recording"]))

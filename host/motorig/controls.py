@@ -1,0 +1,18 @@
+"""What a rider does."""
+
+from dataclasses import dataclass
+
+LEVERS = ("throttle", "clutch", "front_brake", "rear_brake")
+
+
+@dataclass(slots=True)
+class Controls:
+    throttle: float = 0.0  # the four levers run from 0 (released) to 1
+    clutch: float = 0.0
+    front_brake: float = 0.0
+    rear_brake: float = 0.0
+    steer_torque: float = 0.0  # N m, to the left
+    lean: float = 0.0  # rad of the upper body, to the right
+    shift: int = 0  # the gear lever's position: 1 up, -1 down
+    starter: bool = False
+    automatic: bool = True  # the vehicle works its own clutch and gears

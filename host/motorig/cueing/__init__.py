@@ -1,0 +1,1 @@
+"""From a vehicle's motion to a platform's pose."""

@@ -1,0 +1,123 @@
+"""The one way to load settings: TOML with a format version, checked against a model."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic_core import ErrorDetails
+
+from motorig.errors import InputError, suggestion
+from motorig.files.text import MEGABYTE, read_text
+
+FORMAT = 1
+MAX_SETTINGS_BYTES = MEGABYTE
+
+Location = Sequence[str | int]
+
+
+class Settings(BaseModel):
+    """A table of a settings file. A validator's ValueError reaches the user with its file and line."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+def read_toml(path: Path) -> tuple[dict[str, Any], str]:
+    """The file's tables, less its format version, and its text."""
+    text = read_text(path, MAX_SETTINGS_BYTES)
+    try:
+        data = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = re.search(r"line (\d+)", place)
+        hint = "Write key = value, with a decimal point in numbers and quotes around text."
+        raise InputError(f"is not TOML: {cause}. {hint}", path, int(line[1]) if line else None) from None
+    version = data.pop("format", FORMAT)
+    if version != FORMAT:
+        message = f"is in format {version!r}, but this motorig reads format {FORMAT}. Upgrade motorig."
+        raise InputError(message, path, _line_of(text, ["format"]))
+    return data, text
+
+
+def load_settings(model: type[SettingsT], path: Path) -> SettingsT:
+    data, text = read_toml(path)
+    return check_settings(model, data, path, text)
+
+
+def check_settings(model: type[SettingsT], data: Any, source: Path | str, text: str = "") -> SettingsT:
+    """`source` and `text` only serve to say where a mistake is."""
+    try:
+        return model.model_validate(_with_known_case(data, _all_keys(model)))
+    except ValidationError as errors:
+        # a misspelt key also makes the right one missing, and the misspelling is the cause
+        error = min(errors.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        raise InputError(_explain(model, error), source, _line_of(text, error["loc"])) from None
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)
+
+
+def _all_keys(model: type[BaseModel]) -> set[str]:
+    keys = set(model.model_fields)
+    for field in model.model_fields.values():
+        for inner in _models_in(field.annotation):
+            keys |= _all_keys(inner)
+    return keys
+
+
+def _with_known_case(data: Any, keys: set[str]) -> Any:
+    by_lower_case = {key.lower(): key for key in keys}
+
+    def mend(value: Any) -> Any:
+        if isinstance(value, list):
+            return [mend(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        mended = {}
+        for key, item in value.items():
+            known = key if key in keys else by_lower_case.get(str(key).lower(), key)
+            mended[key if known in value else known] = mend(item)
+        return mended
+
+    return mend(data)
+
+
+def _keys_at(model: type[BaseModel], location: Location) -> set[str]:
+    models = [model]
+    for part in location:
+        fields = [each.model_fields[str(part)] for each in models if part in each.model_fields]
+        models = [inner for field in fields for inner in _models_in(field.annotation)] or models
+    return {key for each in models for key in each.model_fields}
+
+
+def _explain(model: type[BaseModel], error: ErrorDetails) -> str:
+    names = [part for part in error["loc"] if isinstance(part, str)]
+    table = f"[{'.'.join(names[:-1])}] " if names[:-1] else ""
+    cause = error["msg"].removeprefix("Value error, ").replace("Input should", "it should").rstrip(".")
+    if error["type"] == "extra_forbidden":
+        return f"{table}has no option '{names[-1]}'. {suggestion(names[-1], _keys_at(model, names[:-1]))}"
+    if error["type"] == "missing" and isinstance(error["loc"][-1], str):
+        return f"{table}needs a value for '{names[-1]}'. Add it."
+    if isinstance(error["input"], dict) or not names:
+        return f"[{'.'.join(names)}] {cause}." if names else f"{cause}."
+    return f"{table}{names[-1]} = {error['input']!r:.80}: {cause}."
+
+
+def _line_of(text: str, location: Location) -> int | None:
+    """The line of the innermost part of `location` that is written in the file."""
+    position = None
+    for part in location:
+        key = re.escape(str(part))
+        pattern = re.compile(rf"^[ \t]*(\[+([\w.]*\.)?{key}[\].]|[^#\n]*?(?<![\w]){key}\"?[ \t]*=)", re.M | re.I)
+        found = pattern.search(text, position or 0)
+        position = found.start() if found else position
+    return None if position is None else text.count("\n", 0, position) + 1

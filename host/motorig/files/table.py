@@ -1,0 +1,108 @@
+"""The one reader of tables: CSV as people, loggers and spreadsheets save it."""
+
+import csv
+import io
+import itertools
+import math
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motorig.errors import InputError, suggestion
+from motorig.files.text import MEGABYTE, read_text
+
+MAX_TABLE_BYTES = 50 * MEGABYTE
+DELIMITERS = ",;\t|"
+HEADER_WITHIN_LINES = 100
+
+
+def column_key(title: str) -> str:
+    """'# Front Brake ' and 'front_brake' name the same column."""
+    return re.sub(r"[\s-]+", "_", title.strip().lstrip("#").strip().strip('"').lower())
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    header_line: int
+    names: list[str]
+    rows: list[list[str]]
+    lines: list[int]  # where each row stands in the file
+
+    def refuse_unknown(self, known: Collection[str]) -> None:
+        for name in self.names:
+            if name and name not in known:
+                raise InputError(f"unknown column '{name}'. {suggestion(name, known)}", self.path, self.header_line)
+
+    def error(self, row: int, message: str) -> InputError:
+        return InputError(message, self.path, self.lines[row])
+
+    def numbers(self, name: str, *, blanks: bool = False) -> NDArray[np.float64]:
+        """A column of finite numbers. With `blanks`, an empty cell is NaN."""
+        if name not in self.names:
+            raise InputError(f"has no column '{name}'. Add it to the header.", self.path, self.header_line)
+        if self.names.count(name) > 1:
+            raise InputError(f"has two columns called '{name}'. Remove one.", self.path, self.header_line)
+        return self.numbers_at(self.names.index(name), blanks=blanks)
+
+    def numbers_at(self, column: int, *, blanks: bool = False) -> NDArray[np.float64]:
+        values = np.full(len(self.rows), math.nan)
+        for row, cells in enumerate(self.rows):
+            cell = cells[column].strip() if column < len(cells) else ""
+            if cell or not blanks:
+                values[row] = _number(cell)
+                if not math.isfinite(values[row]):
+                    found = f"'{cell[:40]}'" if cell else "empty"
+                    raise self.error(row, f"'{self.names[column]}' is {found}, but must be a finite number.")
+        return values
+
+
+def _number(cell: str) -> float:
+    try:
+        return float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return math.nan
+
+
+def _find_header(lines: Iterator[str], expected: Collection[str]) -> tuple[int, str, list[str]] | None:
+    for number, line in enumerate(itertools.islice(lines, HEADER_WITHIN_LINES), start=1):
+        delimiter = max(DELIMITERS, key=line.count)
+        names = [column_key(cell) for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+        if sum(map(bool, names)) > 1 and any(name in expected for name in names):
+            return number, delimiter, names
+    return None
+
+
+def read_table(path: Path, header_has: Collection[str], max_bytes: int = MAX_TABLE_BYTES) -> Table:
+    """The header is the first line with two or more names, one of them from `header_has`; a title may precede it."""
+    lines = io.StringIO(read_text(path, max_bytes))
+    rows, row_lines = [], []
+    try:
+        header = _find_header(lines, header_has)
+        if header is None:
+            wanted = " or ".join(f"'{name}'" for name in sorted(header_has))
+            raise InputError(f"has no header. Begin with a line that names the columns, {wanted} among them.", path, 1)
+        header_line, delimiter, names = header
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        for cells in reader:
+            line = header_line + reader.line_num
+            if not "".join(cells).strip() or cells[0].lstrip().startswith("#"):
+                continue
+            if "".join(cells[len(names) :]).strip():
+                raise InputError(
+                    f"has {len(cells)} cells, but the header has {len(names)}. "
+                    "If numbers have decimal commas, separate the columns with semicolons.",
+                    path,
+                    line,
+                )
+            rows.append(cells)
+            row_lines.append(line)
+    except csv.Error as error:
+        raise InputError(f"is not a table ({error}). Look for an unclosed quotation mark.", path) from None
+    if not rows:
+        raise InputError("has a header but no rows.", path, header_line)
+    return Table(path, header_line, names, rows, row_lines)

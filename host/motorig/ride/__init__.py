@@ -1,0 +1,1 @@
+"""The ride loop, which joins rider, boards, vehicle, cueing and platform."""

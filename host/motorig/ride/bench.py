@@ -1,0 +1,17 @@
+"""A bench file: what a lab's rig consists of."""
+
+from pathlib import Path
+
+from motorig.boards.settings import HandlebarSettings, SensorsSettings
+from motorig.files.settings import Settings, load_settings
+from motorig.rig.settings import PlatformSettings
+
+
+class BenchSettings(Settings):
+    handlebar: HandlebarSettings = HandlebarSettings()
+    sensors: SensorsSettings = SensorsSettings()
+    platform: PlatformSettings = PlatformSettings()
+
+
+def load_bench(path: Path | None) -> BenchSettings:
+    return BenchSettings() if path is None else load_settings(BenchSettings, path)

@@ -1,0 +1,38 @@
+"""What the user chooses about a ride."""
+
+import math
+from dataclasses import dataclass
+from pathlib import Path
+
+from motorig.cueing.loading import DEFAULT_CUEING
+from motorig.errors import InputError, suggestion
+from motorig.vehicles.loading import DEFAULT_VEHICLE
+
+BOARD_KINDS = ("sim", "micropython", "none")
+MAX_START_SPEED = 100.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class RideOptions:
+    track: str = "oval"
+    vehicle: str = DEFAULT_VEHICLE
+    rider: str = "auto"
+    boards: str = "sim"
+    cueing: str = DEFAULT_CUEING
+    bench: Path | None = None
+    start_speed: float | None = None  # m/s
+    laps: int | None = None
+    seconds: float | None = None
+    fast: bool = False  # in lock-step, not on the wall clock
+    out: Path | None = None  # the recording
+    overwrite: bool = False
+    status: bool = False  # show the live status
+
+    def __post_init__(self) -> None:
+        if self.boards not in BOARD_KINDS:
+            raise InputError(f"--boards cannot be '{self.boards}'. {suggestion(self.boards, BOARD_KINDS)}")
+        if self.start_speed is not None and not 0 <= self.start_speed <= MAX_START_SPEED:
+            raise InputError(f"--start-speed is {self.start_speed:g}, but must be 0 to {MAX_START_SPEED:g}, in m/s.")
+        for flag, value in (("--laps", self.laps), ("--seconds", self.seconds)):
+            if value is not None and not 0 < value < math.inf:
+                raise InputError(f"{flag} is {value:g}, but must be a number above 0.")

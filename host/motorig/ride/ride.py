@@ -1,0 +1,263 @@
+"""One ride: every input is checked, then the rig is armed, ticks at 1 kHz, and is always released and parked."""
+
+import gc
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict
+from enum import IntEnum
+from typing import Any, Self
+
+from motorig.controls import LEVERS, Controls
+from motorig.cueing.algorithm import Cueing
+from motorig.cueing.loading import load_cueing
+from motorig.errors import InputError
+from motorig.faults import Fault, FaultError
+from motorig.files.output import prepare_output
+from motorig.ride.bench import BenchSettings, load_bench
+from motorig.ride.clock import LockStep, WallClock
+from motorig.ride.cockpit import open_cockpit
+from motorig.ride.options import RideOptions
+from motorig.ride.outputs import open_stream
+from motorig.ride.riders import load_rider
+from motorig.riders.rider import Rider
+from motorig.rig.keeper import Keeper
+from motorig.signals import Signals
+from motorig.telemetry.commands import Commands
+from motorig.telemetry.stream import Json, Sink
+from motorig.units import TICK_HZ, TICK_S, TICKS_PER_CUE
+from motorig.vehicles.loading import load_vehicle
+from motorig.world.referee import Referee
+from motorig.world.tracks import load_world
+
+FALL_TICKS = 2 * TICK_HZ
+FADE_OUT_S, FADE_IN_S = 0.2, 0.5
+MAX_PARKING_TICKS = 20 * TICK_HZ
+SECONDS_WITHOUT_ROAD = 30.0
+STUCK_AFTER_S = 60.0
+
+
+class State(IntEnum):
+    """The signal `ride/state`. The vehicle moves only while RIDING."""
+
+    RIDING = 0
+    PAUSED = 1
+    FALLEN = 2
+    STOPPING = 3
+
+
+class Ride:
+    """Use it as a context manager, and call `run`, or `step` until `finished`."""
+
+    def __init__(
+        self,
+        options: RideOptions,
+        sinks: Sequence[Sink] = (),
+        *,
+        rider: Rider | None = None,
+        cueing: Cueing | None = None,
+        bench: BenchSettings | None = None,
+    ) -> None:
+        """A rider, cueing or bench that is passed in stands in for the one named in `options`."""
+        self.options, self._sinks = options, sinks
+        self.signals, self.commands = Signals(), Commands()
+        self._progress = self.signals.declare(
+            "", {"time": "s", "ride/state": "", "ride/lateness": "s", "ride/overruns": ""}
+        )
+        self._inputs = self.signals.declare("rider", {**dict.fromkeys(LEVERS, ""), "steer_torque": "N m"})
+        self.bench = bench or load_bench(options.bench)
+        self.world = load_world(options.track)
+        self.vehicle = load_vehicle(options.vehicle, self.world, self.signals)
+        self.rider = rider or load_rider(options.rider, self.vehicle, self.commands)
+        self.cueing = cueing or load_cueing(options.cueing)
+        self.referee = Referee(self.world, self.signals)
+        self._laps, self._seconds = self._choose_end()
+        if options.out:
+            prepare_output(options.out, options.overwrite)
+
+        self.state = State.RIDING
+        self.ticks = self.falls = 0
+        self.faults: list[Fault] = []
+        self.each_period: list[Callable[[], None]] = []  # called at 250 Hz; they may raise FaultError
+        self._ticks_ridden = self._fell_at = 0
+        self._coupling = 1.0
+        self.commands.on("stop", lambda _: self.stop())
+        self.commands.on("pause", lambda _: self.pause())
+        self.commands.on("resume", lambda _: self.resume())
+
+    def _choose_end(self) -> tuple[int | None, float | None]:
+        laps, seconds, road = self.options.laps, self.options.seconds, self.world.road
+        if laps is not None and road is None:
+            raise InputError(f"The track '{self.world.name}' has no laps. Use --seconds instead of --laps.")
+        if road is not None and not road.closed:
+            if (laps or 1) > 1:
+                raise InputError("does not end where it starts, so it has one lap only.", self.options.track)
+            laps = 1
+        if self.options.laps is None and seconds is None:
+            seconds = self.rider.duration
+            if seconds is None and not self.rider.endless:
+                laps, seconds = (1, None) if road else (None, SECONDS_WITHOUT_ROAD)
+        return laps, seconds
+
+    @property
+    def time(self) -> float:
+        return self.ticks / TICK_HZ
+
+    @property
+    def finished(self) -> bool:
+        return (
+            self.state is State.STOPPING
+            or (self._seconds is not None and self.time >= self._seconds)
+            or (self._laps is not None and self.referee.laps >= self._laps)
+        )
+
+    def summary(self) -> Json:
+        return {
+            "laps": self.referee.laps,
+            "seconds": self.time,
+            "distance_m": self.referee.travelled,
+            "falls": self.falls,
+            "off_track_s": self.referee.off_track_s,
+            "faults": [asdict(fault) for fault in self.faults],
+            "overruns": self.clock.overruns,
+            "recording": self.options.out and str(self.options.out),
+        }
+
+    def __enter__(self) -> Self:
+        with ExitStack() as opened:
+            self.clock = LockStep() if self.options.fast else WallClock()
+            self.cockpit = opened.enter_context(closing(open_cockpit(self.options.boards, self.bench, self.signals)))
+            self.keeper = opened.enter_context(closing(Keeper(self.bench.platform, self.signals)))
+            self.vehicle.share_steering_inertia(self.cockpit.bar_inertia)
+            self._place()
+            about = {"bench": self.bench.model_dump(mode="json"), "shape": self.vehicle.shape}
+            self.stream = open_stream(self.options, about, self.signals, self.commands, self._sinks, opened)
+            opened.push(self._wind_down)
+            if not self.options.fast:
+                gc.collect()
+                gc.freeze()  # a full collection would take 30 ms
+                opened.callback(gc.unfreeze)
+            self.clock.restart()
+            try:
+                self.cockpit.start(self.clock.wait)
+            except FaultError as error:
+                self.fail(error.fault)
+            self.event("boards", **self.cockpit.describe())
+            self._opened = opened.pop_all()
+        return self
+
+    def __exit__(self, *exception: Any) -> None:
+        self._opened.__exit__(*exception)
+
+    def run(self) -> None:
+        while not self.finished:
+            self.step()
+
+    def step(self) -> None:
+        self.clock.wait()
+        try:
+            self._tick()
+        except FaultError as error:
+            self.fail(error.fault)
+        self._publish()
+
+    def _tick(self) -> None:
+        riding = self.state is State.RIDING
+        controls = self.cockpit.read(self.rider.step(self._ticks_ridden * TICK_S) if riding else Controls())
+        self._inputs[:] = (
+            controls.throttle,
+            controls.clutch,
+            controls.front_brake,
+            controls.rear_brake,
+            controls.steer_torque,
+        )
+        if riding:
+            self.vehicle.step(controls)
+            self._ticks_ridden += 1
+            self._coupling = min(self._coupling + TICK_S / FADE_IN_S, 1.0)
+        else:
+            self._coupling = max(self._coupling - TICK_S / FADE_OUT_S, 0.0)
+        self.cockpit.steer(*self.vehicle.steering, self._coupling)
+        if self.ticks % TICKS_PER_CUE == TICKS_PER_CUE - 1:
+            self._period()
+
+    def _period(self) -> None:
+        motion = None
+        if self.state is State.RIDING:
+            motion = self.vehicle.motion(self.time)
+            self.referee.watch(motion)
+        self.keeper.follow(self.cueing.step(motion))
+
+        if self.state is State.RIDING and self.vehicle.fallen:
+            self.fall("The rider fell.")
+        elif self.state is State.FALLEN and self.ticks - self._fell_at >= FALL_TICKS:
+            self._place()
+            self._enter(State.RIDING)
+        if self._seconds is None and not self.rider.endless and self.referee.stuck_s > STUCK_AFTER_S:
+            advice = f"It got no further along the road for {STUCK_AFTER_S:g} s. Use --seconds to ride on regardless."
+            raise FaultError("rider", "stuck", advice)
+        self.commands.poll()
+        for call in self.each_period:
+            call()
+
+    def _publish(self) -> None:
+        self.ticks += 1
+        self._progress[:] = self.time, self.state, self.clock.late_ns * 1e-9, self.clock.overruns
+        self.stream.sample()
+
+    def _place(self) -> None:
+        speed = self.vehicle.start_speed if self.options.start_speed is None else self.options.start_speed
+        self.vehicle.place(self.referee.progress, min(speed, self.vehicle.start_speed) if self.falls else speed)
+        self.rider.restart(self.referee.progress)
+        self.referee.restart()
+
+    def event(self, kind: str, **details: Any) -> None:
+        """Record that something happened. A `message` is also shown to the user."""
+        self.stream.event({"time": self.time, "kind": kind, **details})
+
+    def _enter(self, state: State, **details: Any) -> None:
+        self.state = state
+        self.event("state", state=state.name.lower(), **details)
+
+    def pause(self) -> None:
+        if self.state is State.RIDING:
+            self._enter(State.PAUSED)
+
+    def resume(self) -> None:
+        if self.state is State.PAUSED:
+            self._enter(State.RIDING)
+
+    def fall(self, message: str) -> None:
+        self.falls, self._fell_at = self.falls + 1, self.ticks
+        self._enter(State.FALLEN, message=message)
+
+    def stop(self) -> None:
+        """Safe to call from a signal handler."""
+        self.state = State.STOPPING
+
+    def fail(self, fault: Fault) -> None:
+        self.faults.append(fault)
+        self.event("fault", source=fault.source, cause=fault.cause, advice=fault.message)
+        self.stop()
+
+    def _wind_down(self, error_type: type[BaseException] | None, *_: object) -> None:
+        """Release the bar and park the platform. After a fault that is recorded too, as evidence."""
+        self.stop()
+        summary = self.summary()
+        for tick in range(MAX_PARKING_TICKS):
+            self.clock.wait()
+            released = self.cockpit.release()
+            if tick % TICKS_PER_CUE == 0:
+                self.keeper.park()
+            if self.faults:
+                self._publish()
+            if released and self.keeper.parked:
+                break
+        self.result = summary
+        self.stream.end(summary if error_type is None else None)
+
+
+def ride(options: RideOptions, sinks: Sequence[Sink] = ()) -> Json:
+    """Ride from start to end, and return the summary."""
+    with Ride(options, sinks) as session:
+        session.run()
+    return session.result

@@ -1,0 +1,17 @@
+"""What the ride needs from any rider."""
+
+from abc import ABC, abstractmethod
+
+from motorig.controls import Controls
+
+
+class Rider(ABC):
+    duration: float | None = None  # s, if the rider has a natural end
+    endless = False  # a person rides until they stop
+
+    @abstractmethod
+    def step(self, time: float) -> Controls:
+        """What the rider does in this tick. The ride does not change the result."""
+
+    def restart(self, distance: float) -> None:  # noqa: B027
+        """The vehicle has just been placed, this far along the road."""

@@ -1,0 +1,44 @@
+"""A rider who follows a CSV of controls against time."""
+
+from bisect import bisect_right
+from pathlib import Path
+
+import numpy as np
+
+from motorig.controls import LEVERS, Controls
+from motorig.files.table import read_table
+from motorig.riders.rider import Rider
+
+RANGES = {**dict.fromkeys(LEVERS, (0.0, 1.0)), "steer_torque": (-200.0, 200.0)}
+
+
+class ScriptRider(Rider):
+    """Interpolates linearly, and holds the first and last rows outside them. Two rows at one time make a step."""
+
+    def __init__(self, times: list[float], columns: dict[str, list[float]]) -> None:
+        self.duration = times[-1] or None
+        self._times, self._columns = times, columns
+        self._controls = Controls(automatic="clutch" not in columns)
+
+    def step(self, time: float) -> Controls:
+        times = self._times
+        following = bisect_right(times, time)
+        before, after = max(following - 1, 0), min(following, len(times) - 1)
+        share = (time - times[before]) / (times[after] - times[before]) if before != after else 0.0
+        for name, values in self._columns.items():
+            setattr(self._controls, name, values[before] + (values[after] - values[before]) * share)
+        return self._controls
+
+
+def read_script(path: Path) -> ScriptRider:
+    table = read_table(path, ["time"])
+    table.refuse_unknown(["time", *RANGES])
+    times = table.numbers("time")
+    for row in np.flatnonzero(np.diff(times, prepend=0.0) < 0):
+        raise table.error(row, f"time goes back to {times[row]:g}. Start at 0 or later, and sort the rows by time.")
+    columns = {name: table.numbers(name) for name in RANGES if name in table.names}
+    for name, values in columns.items():
+        low, high = RANGES[name]
+        for row in np.flatnonzero((values < low) | (values > high)):
+            raise table.error(row, f"{name} is {values[row]:g}, but must be from {low:g} to {high:g}.")
+    return ScriptRider(times.tolist(), {name: values.tolist() for name, values in columns.items()})

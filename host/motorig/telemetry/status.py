@@ -1,0 +1,60 @@
+"""A ride's live status, on standard error."""
+
+import math
+import time
+
+from rich.console import Console
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from motorig.signals import Floats
+from motorig.telemetry.stream import Json
+
+REDRAW_S = 0.1
+LOG_EVERY_S = 5.0  # when standard error is not a terminal
+
+# Label, signal, scale and format. A ride without the signal leaves the line out.
+GAUGES = [
+    ("time", "time", 1.0, "{:.1f} s"),
+    ("laps", "track/laps", 1.0, "{:.0f}"),
+    ("along", "track/distance", 1.0, "{:.0f} m"),
+    ("speed", "vehicle/speed", 3.6, "{:.0f} km/h"),
+    ("gear", "vehicle/gear", 1.0, "{:.0f}"),
+    ("lean", "vehicle/position/roll", math.degrees(1), "{:+.0f}°"),
+    ("bar", "handlebar/torque/estimate", 1.0, "{:+.1f} N m"),
+    ("rig roll", "rig/command/roll", math.degrees(1), "{:+.1f}°"),
+    ("rig pitch", "rig/command/pitch", math.degrees(1), "{:+.1f}°"),
+]
+
+
+class StatusDisplay:
+    def __init__(self) -> None:
+        self._console = Console(stderr=True, markup=False, highlight=False)
+        self._live = Live(console=self._console, auto_refresh=False, transient=True, redirect_stdout=False)
+        self._next_draw = 0.0
+
+    def begin(self, header: Json) -> None:
+        names = list(header["signals"])
+        self._gauges = [(label, names.index(name), *rest) for label, name, *rest in GAUGES if name in names]
+        if self._console.is_terminal:
+            self._live.start()
+
+    def rows(self, batch: Floats) -> None:
+        if time.monotonic() < self._next_draw:
+            return
+        self._next_draw = time.monotonic() + (REDRAW_S if self._console.is_terminal else LOG_EVERY_S)
+        readings = {label: str(form).format(batch[-1, at] * scale) for label, at, scale, form in self._gauges}
+        if self._console.is_terminal:
+            table = Table(*readings, box=None, header_style="dim", caption="Ctrl-C parks the rig and ends the ride")
+            table.add_row(*(Text(text.ljust(len(label)), style="bold") for label, text in readings.items()))
+            self._live.update(table, refresh=True)
+        else:
+            self._console.print(", ".join(" ".join(reading) for reading in readings.items()), soft_wrap=True)
+
+    def event(self, event: Json) -> None:
+        if "message" in event:
+            self._console.print(f"{event['time']:.1f} s: {event['message']}", soft_wrap=True)
+
+    def end(self, summary: Json | None) -> None:
+        self._live.stop()

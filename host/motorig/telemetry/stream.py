@@ -1,0 +1,56 @@
+"""What a ride puts out: a header, then batches of rows and events, then its summary."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+from motorig.signals import Floats, Signals
+
+Json = dict[str, Any]
+
+
+class Sink(Protocol):
+    def begin(self, header: Json) -> None:
+        """`header["signals"]` maps each name to its unit, in the order of a row. The first is `time`."""
+
+    def rows(self, batch: Floats) -> None:
+        """The batch is reused afterwards."""
+
+    def event(self, event: Json) -> None:
+        """It has at least a `time` and a `kind`."""
+
+    def end(self, summary: Json | None) -> None:
+        """Without a summary, the ride broke off."""
+
+
+class Stream:
+    """Gathers each tick's row into batches for the sinks."""
+
+    def __init__(self, signals: Signals, header: Json, sinks: Sequence[Sink], batch_ticks: int) -> None:
+        self._row, self._sinks = signals.row, sinks
+        self._batch = np.empty((batch_ticks, len(self._row)))
+        self._filled = 0
+        for sink in sinks:
+            sink.begin({**header, "signals": signals.units})
+
+    def sample(self) -> None:
+        self._batch[self._filled] = self._row
+        self._filled += 1
+        if self._filled == len(self._batch):
+            self.flush()
+
+    def flush(self) -> None:
+        filled, self._filled = self._filled, 0
+        for sink in self._sinks if filled else ():
+            sink.rows(self._batch[:filled])
+
+    def event(self, event: Json) -> None:
+        self.flush()
+        for sink in self._sinks:
+            sink.event(event)
+
+    def end(self, summary: Json | None) -> None:
+        self.flush()
+        for sink in self._sinks:
+            sink.end(summary)

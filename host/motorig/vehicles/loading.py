@@ -1,0 +1,54 @@
+"""Finds a vehicle by name or file.
+
+A vehicle's file names its `kind`, which is a package beside this module. That package's `build` module has a
+`SETTINGS` model and a function `build(settings, world, signals)`. Other distributions register a function of
+`(world, signals)` in the entry-point group `motorig.vehicles`.
+"""
+
+import importlib
+from pathlib import Path
+from types import ModuleType
+
+from motorig.errors import InputError, suggestion
+from motorig.files.settings import Settings, check_settings, read_toml
+from motorig.plugins import load_plugin, plugin_names
+from motorig.signals import Signals
+from motorig.vehicles.vehicle import Vehicle
+from motorig.world.world import World
+
+CATALOG = Path(__file__).with_name("catalog")
+DEFAULT_VEHICLE = "gsxr1000"
+
+
+def vehicle_names() -> list[str]:
+    return sorted([path.stem for path in CATALOG.glob("*.toml")] + plugin_names("vehicles"))
+
+
+def vehicle_file(name: str) -> Path:
+    if (CATALOG / f"{name}.toml").is_file():
+        return CATALOG / f"{name}.toml"
+    if not Path(name).suffix and not Path(name).exists():
+        raise InputError(f"There is no vehicle or file called '{name}'. {suggestion(name, vehicle_names())}")
+    return Path(name)
+
+
+def read_vehicle(name: str) -> tuple[ModuleType, Settings]:
+    """The `build` module of the vehicle's kind, and its checked settings."""
+    path = vehicle_file(name)
+    data, text = read_toml(path)
+    kinds = [module.parent.name for module in CATALOG.parent.glob("*/build.py")]
+    kind = str(data.pop("kind", "motorcycle")).lower()
+    if kind not in kinds:
+        raise InputError(f"there is no kind of vehicle called '{kind}'. {suggestion(kind, kinds)}", path)
+    module = importlib.import_module(f"motorig.vehicles.{kind}.build")
+    return module, check_settings(module.SETTINGS, data, path, text)
+
+
+def load_vehicle(name: str, world: World, signals: Signals) -> Vehicle:
+    vehicle: Vehicle
+    if name in plugin_names("vehicles"):
+        vehicle = load_plugin("vehicles", name)(world, signals)
+    else:
+        module, settings = read_vehicle(name)
+        vehicle = module.build(settings, world, signals)
+    return vehicle

@@ -1,0 +1,123 @@
+"""The World: height, normal and grip anywhere, obstacles, and rays."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from motorig._physics import ffi, lib
+from motorig.motion import Vector
+from motorig.world.road import Road
+
+RAY_STEP = 0.25  # m; a ray can miss a rise in the ground that is narrower than this
+
+
+class Surface(NamedTuple):
+    height: float
+    normal: Vector
+    grip: float  # friction, as a share of dry asphalt's
+    roughness: float  # m RMS
+    distance: float  # m along the road
+    offset: float  # m to the left of its centre line
+    on_road: bool
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    """An upright cylinder that stands on the ground."""
+
+    x: float
+    y: float
+    radius: float
+    height: float
+    kind: str = "rock"
+    reflectivity: float = 0.5
+
+
+class Hit(NamedTuple):
+    distance: float
+    obstacle: Obstacle | None  # None for the ground
+
+
+class Probe:
+    """Samples the ground for one moving thing. It follows the road, so it is quick, and right at a crossing."""
+
+    def __init__(self, world: "World", distance: float | None = None) -> None:
+        self._world = world
+        self._hint = ffi.new("int *", world.hint_at(distance))
+        self._surface = ffi.new("mr_surface *")
+
+    def __call__(self, x: float, y: float) -> Surface:
+        at = self._surface
+        lib.mr_ground_sample(self._world.ground, x, y, self._hint, at)
+        return Surface(at.height, tuple(at.normal), at.grip, at.roughness, at.distance, at.offset, bool(at.on_road))
+
+
+class World:
+    def __init__(
+        self, name: str, ground: tuple[Any, object], road: Road | None = None, obstacles: Sequence[Obstacle] = ()
+    ) -> None:
+        """`ground` is an `mr_ground *`, which vehicles hand to their C, and what must be kept alive with it."""
+        self.name = name
+        self.ground, self._ground_memory = ground
+        self.road = road
+        self.obstacles = list(obstacles)
+
+    def hint_at(self, distance: float | None) -> int:
+        """Where C should start its search for something at this distance along the road, if that is known."""
+        return -1 if distance is None or self.road is None else self.road.station(distance)
+
+    def surface(self, x: float, y: float) -> Surface:
+        return Probe(self)(x, y)
+
+    def place_at(self, distance: float) -> tuple[float, float, float]:
+        """x, y and heading on the centre line, which without a road is the x axis."""
+        if self.road is None:
+            return distance, 0.0, 0.0
+        station = self.road.station(distance)
+        return float(self.road.x[station]), float(self.road.y[station]), float(self.road.heading[station])
+
+    def cast_ray(self, origin: Vector, direction: Vector, reach: float) -> Hit | None:
+        """The first thing that a ray meets within `reach`. `direction` has unit length."""
+        hits = [Hit(self._ray_to_obstacle(origin, direction, each), each) for each in self.obstacles]
+        nearest = min(hits, key=lambda hit: hit.distance, default=Hit(math.inf, None))
+        ground = self._ray_to_ground(origin, direction, min(reach, nearest.distance))
+        nearest = Hit(ground, None) if ground < nearest.distance else nearest
+        return nearest if nearest.distance <= reach else None
+
+    def _ray_to_obstacle(self, origin: Vector, direction: Vector, obstacle: Obstacle) -> float:
+        x, y = obstacle.x - origin[0], obstacle.y - origin[1]
+        level = direction[0] ** 2 + direction[1] ** 2
+        if level > 1e-12:
+            closest = (x * direction[0] + y * direction[1]) / level
+            half_chord_squared = closest**2 - (x * x + y * y - obstacle.radius**2) / level
+            if half_chord_squared < 0:
+                return math.inf
+            enters, leaves = closest - math.sqrt(half_chord_squared), closest + math.sqrt(half_chord_squared)
+        else:
+            enters, leaves = 0.0, math.inf if math.hypot(x, y) < obstacle.radius else -1.0
+        enters = max(enters, 0.0)
+        above_top = origin[2] + enters * direction[2] - self.surface(obstacle.x, obstacle.y).height - obstacle.height
+        if above_top > 0:
+            enters = enters - above_top / direction[2] if direction[2] < 0 else math.inf
+        return enters if enters <= leaves else math.inf
+
+    def _ray_to_ground(self, origin: Vector, direction: Vector, reach: float) -> float:
+        probe, before = Probe(self), 0.0
+        for step in range(math.ceil(reach / RAY_STEP) + 1):
+            x, y, z = (start + step * RAY_STEP * way for start, way in zip(origin, direction, strict=True))
+            clearance = z - probe(x, y).height
+            if clearance <= 0:
+                return (step + clearance / (before - clearance)) * RAY_STEP if step else 0.0
+            before = clearance
+        return math.inf
+
+
+def plane_world(name: str = "flat", slope_x: float = 0.0, slope_y: float = 0.0, grip: float = 1.0) -> World:
+    plane = ffi.new("mr_plane *", {"slope_x": slope_x, "slope_y": slope_y, "grip": grip})
+    lib.mr_plane_init(plane)
+    return World(name, (ffi.cast("mr_ground *", plane), plane))
+
+
+def road_world(name: str, road: Road, obstacles: Sequence[Obstacle] = ()) -> World:
+    return World(name, road.to_ground(), road, obstacles)
