@@ -1,0 +1,56 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from motorig.ride.options import RideOptions
+from motorig.ride.ride import Ride
+from motorig.telemetry.memory import MemorySink
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# A free port each time, so that no test meets another's ride, or the developer's.
+os.environ["MOTORIG_BUS"] = "tcp://127.0.0.1:*"
+
+
+@pytest.fixture
+def motorig(tmp_path):
+    """Runs the real command in tmp_path. With --json, the result has the parsed output as `.json`."""
+
+    def run(*arguments, status=0, timeout=600):
+        command = [sys.executable, "-m", "motorig", *map(str, arguments)]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=timeout)
+        assert "Traceback" not in result.stderr, result.stderr
+        assert result.returncode == status, result.stdout + result.stderr
+        if "--json" in arguments and status != 2:
+            result.json = json.loads(result.stdout)
+        return result
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture(scope="session")
+def ride_fast():
+    """Rides in lock-step, and returns the summary and every signal."""
+
+    def ride(**options):
+        memory = MemorySink()
+        with Ride(RideOptions(fast=True, **options), [memory]) as session:
+            session.run()
+        return session.result, memory.arrays()
+
+    return ride
