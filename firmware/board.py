@@ -4,6 +4,7 @@ import os
 import select
 import sys
 from array import array
+from time import ticks_us
 
 import machine
 import micropython
@@ -14,7 +15,7 @@ from layout import TICK_US
 # Reading USB blocks until the buffer is full, and polling byte by byte is too slow, so the host sends whole blocks.
 BLOCK_BYTES = 32
 SEND_BYTES = 256
-_BOOT_ID = 1  # the same word for every role
+_TIME_US, _BOOT_ID = 0, 1  # the same words for every role
 
 
 class Board:
@@ -32,6 +33,7 @@ class Board:
 
     def _on_timer(self, _timer: machine.Timer) -> None:
         try:
+            self.io[_TIME_US] = ticks_us()  # type: ignore[call-overload]  # the stubs hide that it is an int
             self.tick()
         except BaseException as error:  # MicroPython would only stop the timer, and leave the outputs on
             self.make_safe()
@@ -57,9 +59,9 @@ class Board:
         while self.error is None:
             count = core.transmit(self.memory, outgoing, SEND_BYTES)
             if count:
-                sink.write(outgoing, count)  # type: ignore[call-arg]  # MicroPython's streams take a length
+                sink.write(outgoing, count)  # type: ignore[call-overload]  # MicroPython's streams take a length
             for _ in waiting.ipoll(0):
-                received = source.readinto(block) or 0  # type: ignore[attr-defined]
+                received = source.readinto(block) or 0  # type: ignore[union-attr]
                 count += core.receive(self.memory, block, received)
             if not count:
                 machine.idle()

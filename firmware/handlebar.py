@@ -1,7 +1,5 @@
 """The handlebar board: encoder and potentiometer in, motor driver out."""
 
-from time import ticks_us
-
 from machine import ADC, UART, Pin
 
 import layout
@@ -22,7 +20,6 @@ class Handlebar(Board):
 
     def tick(self) -> None:
         io = self.io
-        io[layout.HANDLEBAR_TIME_US] = ticks_us()
         io[layout.HANDLEBAR_ENCODER] = self.encoder.count()
         io[layout.HANDLEBAR_POT] = self.pot.read_u16() >> 4
         core.handlebar_tick(self.memory, io, self.packet)

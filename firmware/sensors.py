@@ -1,7 +1,5 @@
 """The sensor board: throttle, clutch and both brakes."""
 
-from time import ticks_us
-
 import layout
 import motorig_core as core
 from board import Board
@@ -15,7 +13,6 @@ class Sensors(Board):
 
     def tick(self) -> None:
         io = self.io
-        io[layout.SENSORS_TIME_US] = ticks_us()
         io[layout.SENSORS_THROTTLE] = self.levers.read(0)
         io[layout.SENSORS_CLUTCH] = self.levers.read(1)
         io[layout.SENSORS_FRONT_BRAKE] = self.levers.read(2)

@@ -36,7 +36,15 @@ def firmware_types() -> None:
     if not STUBS.exists():
         pip_install("--target", STUBS, "micropython-rp2-rpi-pico-stubs==1.29.*")
     for folder in ("firmware", "hil/motorig_hil/micropython/shims"):
-        python("-m", "mypy", "--config-file", ROOT / "firmware/mypy.ini", ".", folder=ROOT / folder)
+        python(
+            "-m",
+            "mypy",
+            "--config-file",
+            ROOT / "firmware/mypy.ini",
+            "--explicit-package-bases",
+            ".",
+            folder=ROOT / folder,
+        )
 
 
 def imports() -> None:

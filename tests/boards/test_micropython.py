@@ -36,4 +36,4 @@ def test_the_module_refuses_a_short_buffer(tmp_path):
     write_firmware(unix_target(), tmp_path)
     program = "import motorig_core as c; c.sensors_tick(bytearray(8), bytearray(64), None)"
     result = subprocess.run([micropython_path(), "-c", program], cwd=tmp_path, capture_output=True, text=True)
-    assert "ValueError: buffer is too short" in result.stderr
+    assert "ValueError: buffer is too short" in result.stdout + result.stderr

@@ -20,7 +20,7 @@ def test_the_virtual_rider_laps_the_oval_within_the_platforms_limits(ride_fast):
 
 
 def test_a_fall_is_counted_and_the_ride_goes_on(ride_fast, write):
-    script = write("yank.csv", "time,steer_torque\n0,60\n1.5,60\n1.5,0\n")
+    script = write("yank.csv", "time,steer_torque\n0,60\n0.5,60\n0.5,0\n")
     summary, signals = ride_fast(track="flat", rider=str(script), boards="none", start_speed=12, seconds=7)
     assert summary["falls"] >= 1
     assert summary["faults"] == []

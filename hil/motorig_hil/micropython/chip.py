@@ -66,8 +66,8 @@ class MicroPythonChip:
         return FaultError(self._role, "firmware_crashed", f"MicroPython ended.\n{last_words}")
 
     def close(self) -> None:
-        self._process.kill()
-        self._process.communicate()
+        with self._process:
+            self._process.kill()
         os.close(self._inputs)
         os.close(self._outputs)
         self._folder.cleanup()

@@ -30,7 +30,7 @@ class MotorSettings(Settings):
         if time_constant < ESTIMATOR_STEP_S:
             raise ValueError(
                 f"inductance / resistance is {time_constant * 1e3:.3g} ms, shorter than the estimator's "
-                f"{ESTIMATOR_STEP_S * 1e3:g} ms step, which would then ring or diverge. Check that they are in H and ohm"
+                f"{ESTIMATOR_STEP_S * 1e3:g} ms step, which would ring or diverge. Check that they are in H and ohm"
             )
         return self
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +39,7 @@ class Table:
             if name and name not in known:
                 raise InputError(f"unknown column '{name}'. {suggestion(name, known)}", self.path, self.header_line)
 
-    def error(self, row: int, message: str) -> InputError:
+    def error(self, row: SupportsIndex, message: str) -> InputError:
         return InputError(message, self.path, self.lines[row])
 
     def numbers(self, name: str, *, blanks: bool = False) -> NDArray[np.float64]:

@@ -59,10 +59,11 @@ class BoardCockpit(Cockpit):
             wait()
             for board in self.emulated.values():
                 board.tick()
+            for link in (self.handlebar.link, self.sensors.link):
+                link.poll()  # or the one that is waiting its turn would overflow
 
         self.handlebar.connect(pass_tick)
         self.sensors.connect(pass_tick)
-        self.handlebar.link.poll()
         self.handlebar.arm(pass_tick)
         for _ in range(round(self.handlebar.settings.fade_in_s * TICK_HZ)):
             self.steer(0.0, 0.0, 1.0)

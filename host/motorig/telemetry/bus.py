@@ -44,7 +44,7 @@ class Publisher:
 
     def greet_subscribers(self) -> None:
         """A newcomer needs the header before the rows mean anything."""
-        while self._socket.getsockopt(zmq.EVENTS) & zmq.POLLIN:  # type: ignore[operator]
+        while self._socket.getsockopt(zmq.EVENTS) & zmq.POLLIN:  # type: ignore[operator, arg-type]
             if self._socket.recv().startswith(b"\x01"):
                 self._send(b"header", self._header)
 

@@ -47,7 +47,7 @@ class Commands:
 
     def poll(self) -> None:
         for _ in range(COMMANDS_PER_POLL):
-            if self._socket is None or not self._socket.getsockopt(zmq.EVENTS) & zmq.POLLIN:  # type: ignore[operator]
+            if self._socket is None or not self._socket.getsockopt(zmq.EVENTS) & zmq.POLLIN:  # type: ignore[operator, arg-type]
                 return
             self.obey_bytes(self._socket.recv())
 

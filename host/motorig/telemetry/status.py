@@ -36,7 +36,7 @@ class StatusDisplay:
 
     def begin(self, header: Json) -> None:
         names = list(header["signals"])
-        self._gauges = [(label, names.index(name), *rest) for label, name, *rest in GAUGES if name in names]
+        self._gauges = [(label, names.index(name), scale, form) for label, name, scale, form in GAUGES if name in names]
         if self._console.is_terminal:
             self._live.start()
 
@@ -44,7 +44,7 @@ class StatusDisplay:
         if time.monotonic() < self._next_draw:
             return
         self._next_draw = time.monotonic() + (REDRAW_S if self._console.is_terminal else LOG_EVERY_S)
-        readings = {label: str(form).format(batch[-1, at] * scale) for label, at, scale, form in self._gauges}
+        readings = {label: form.format(batch[-1, at] * scale) for label, at, scale, form in self._gauges}
         if self._console.is_terminal:
             table = Table(*readings, box=None, header_style="dim", caption="Ctrl-C parks the rig and ends the ride")
             table.add_row(*(Text(text.ljust(len(label)), style="bold") for label, text in readings.items()))

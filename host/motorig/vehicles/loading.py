@@ -8,6 +8,7 @@ A vehicle's file names its `kind`, which is a package beside this module. That p
 import importlib
 from pathlib import Path
 from types import ModuleType
+from typing import cast
 
 from motorig.errors import InputError, suggestion
 from motorig.files.settings import Settings, check_settings, read_toml
@@ -45,10 +46,7 @@ def read_vehicle(name: str) -> tuple[ModuleType, Settings]:
 
 
 def load_vehicle(name: str, world: World, signals: Signals) -> Vehicle:
-    vehicle: Vehicle
     if name in plugin_names("vehicles"):
-        vehicle = load_plugin("vehicles", name)(world, signals)
-    else:
-        module, settings = read_vehicle(name)
-        vehicle = module.build(settings, world, signals)
-    return vehicle
+        return cast(Vehicle, load_plugin("vehicles", name)(world, signals))
+    module, settings = read_vehicle(name)
+    return cast(Vehicle, module.build(settings, world, signals))

@@ -5,6 +5,7 @@ import wires
 from wires import words
 
 _running_timers: list = []
+_tick_is_due = [False]
 
 
 class Pin:
@@ -61,7 +62,7 @@ class SPI:
 
 class Timer:
     def __init__(self, number: int) -> None:
-        self.callback = None
+        self.callback: object = None
 
     def init(self, freq: int, callback: object, hard: bool = False) -> None:
         if freq != 1000 or not hard:
@@ -76,7 +77,10 @@ class Timer:
 
 def idle() -> None:
     """Sleep until the next interrupt. As on the Pico, a hard handler runs with the heap locked."""
-    wires.exchange()
+    _tick_is_due[0] = not _tick_is_due[0]
+    if _tick_is_due[0]:
+        wires.exchange()
+        return  # as USB's interrupt would, so that what the host has sent is read before the tick
     micropython.heap_lock()
     try:
         for timer in _running_timers:

@@ -1,6 +1,9 @@
 """The Pico's `rp2`, at the level of the registers that the edge-counting program leaves."""
 
+from array import array
+
 import wires
+from pico_machine import Pin
 
 _ENCODER_A = 2
 
@@ -10,7 +13,7 @@ def asm_pio(**settings: object) -> object:
 
 
 class StateMachine:
-    def __init__(self, number: int, program: object, in_base: object, jmp_pin: object) -> None:
+    def __init__(self, number: int, program: object, in_base: Pin, jmp_pin: Pin) -> None:
         self._on_channel_a = in_base.number == _ENCODER_A
 
     def active(self, running: bool) -> None:
@@ -19,7 +22,7 @@ class StateMachine:
     def exec(self, instruction: int) -> None:
         pass
 
-    def get(self, registers: object) -> None:
+    def get(self, registers: array) -> None:
         # going forward, the edges alternate: A leading, then B lagging
         count = wires.words[wires.ENCODER]
         registers[0] = -((count + 1) >> 1) & 0xFFFF if self._on_channel_a else 0
