@@ -1,6 +1,7 @@
 """What a rider does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 
 LEVERS = ("throttle", "clutch", "front_brake", "rear_brake")
 
@@ -16,3 +17,9 @@ class Controls:
     shift: int = 0  # the gear lever's position: 1 up, -1 down
     starter: bool = False
     automatic: bool = True  # the vehicle works its own clutch and gears
+    assist: float = 0.0  # the share of the balance assist, 0 to 1
+
+
+# Every control is recorded, in this order, so that a ride can be computed again from them.
+CONTROL_UNITS = {field.name: "" for field in fields(Controls)} | {"steer_torque": "N m", "lean": "rad"}
+control_values = attrgetter(*CONTROL_UNITS)

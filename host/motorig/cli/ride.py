@@ -25,6 +25,7 @@ def ride(
     cueing: Annotated[str | None, Option(help="An algorithm, or its settings file.")] = None,
     bench: BenchFile = None,
     start_speed: Annotated[float | None, Option(help="In m/s.")] = None,
+    assist: Annotated[float | None, Option(help="Balance assist, from 0 (none) to 1 (full).")] = None,
     laps: Annotated[int | None, Option(help="End after this many laps.")] = None,
     seconds: Annotated[float | None, Option(help="End after this much ride time.")] = None,
     fast: Annotated[bool, Option("--fast", help="Run in lock-step, as fast as possible.")] = False,

@@ -6,11 +6,12 @@ from motorig.cueing.algorithm import Cueing
 from motorig.cueing.classical import Classical, ClassicalSettings
 from motorig.errors import InputError, suggestion
 from motorig.files.settings import check_settings, read_toml
+from motorig.rig.settings import PlatformSettings
 
 DEFAULT_CUEING = "classical"
 
 
-def load_cueing(name: str) -> Cueing:
+def load_cueing(name: str, platform: PlatformSettings) -> Cueing:
     if name == "classical":
         return Classical(ClassicalSettings())
     path = Path(name)

@@ -6,9 +6,11 @@ from contextlib import ExitStack, closing, suppress
 from motorig.boards.emulated import emulate_board
 from motorig.boards.handlebar import Handlebar
 from motorig.boards.sensors import Sensors
+from motorig.boards.settings import HandlebarSettings
 from motorig.controls import Controls
 from motorig.faults import FaultError
 from motorig.ride.bench import BenchSettings
+from motorig.ride.options import RideOptions
 from motorig.signals import Signals
 from motorig.telemetry.stream import Json
 from motorig.units import TICK_HZ
@@ -32,6 +34,9 @@ class Cockpit:
 
     def steer(self, angle: float, rate: float, coupling: float) -> None:
         """Once a tick: the vehicle's steering, for the bar to follow with this share of its coupling."""
+
+    def retune(self, settings: HandlebarSettings) -> None:
+        """Change the handlebar's gains while it runs."""
 
     def release(self) -> bool:
         """Once a tick, instead of the other two, when the ride is over. True once the bar is free."""
@@ -87,6 +92,9 @@ class BoardCockpit(Cockpit):
     def steer(self, angle: float, rate: float, coupling: float) -> None:
         self.handlebar.command(angle, rate, coupling=coupling)
 
+    def retune(self, settings: HandlebarSettings) -> None:
+        self.handlebar.retune(settings)
+
     def release(self) -> bool:
         with suppress(FaultError):  # a board that cannot be reached lets go by its own timeout
             self.handlebar.release()
@@ -100,5 +108,6 @@ class BoardCockpit(Cockpit):
         self._opened.close()
 
 
-def open_cockpit(kind: str, bench: BenchSettings, signals: Signals) -> Cockpit:
+def open_cockpit(options: RideOptions, bench: BenchSettings, signals: Signals) -> Cockpit:
+    kind = options.boards or "sim"
     return Cockpit() if kind == "none" else BoardCockpit(kind, bench, signals)

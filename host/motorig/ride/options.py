@@ -17,10 +17,11 @@ class RideOptions:
     track: str = "oval"
     vehicle: str = DEFAULT_VEHICLE
     rider: str = "auto"
-    boards: str = "sim"
+    boards: str | None = None  # as the bench file says, or else sim
     cueing: str = DEFAULT_CUEING
     bench: Path | None = None
     start_speed: float | None = None  # m/s
+    assist: float | None = None
     laps: int | None = None
     seconds: float | None = None
     fast: bool = False  # in lock-step, not on the wall clock
@@ -29,7 +30,9 @@ class RideOptions:
     status: bool = False  # show the live status
 
     def __post_init__(self) -> None:
-        if self.boards not in BOARD_KINDS:
+        if self.assist is not None and not 0 <= self.assist <= 1:
+            raise InputError(f"--assist is {self.assist:g}, but must be 0 (none) to 1 (full).")
+        if self.boards is not None and self.boards not in BOARD_KINDS:
             raise InputError(f"--boards cannot be '{self.boards}'. {suggestion(self.boards, BOARD_KINDS)}")
         if self.start_speed is not None and not 0 <= self.start_speed <= MAX_START_SPEED:
             raise InputError(f"--start-speed is {self.start_speed:g}, but must be 0 to {MAX_START_SPEED:g}, in m/s.")

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from enum import IntEnum
 from typing import Any, Self
 
-from motorig.controls import LEVERS, Controls
+from motorig.controls import CONTROL_UNITS, Controls, control_values
 from motorig.cueing.algorithm import Cueing
 from motorig.cueing.loading import load_cueing
 from motorig.errors import InputError
@@ -63,12 +63,12 @@ class Ride:
         self._progress = self.signals.declare(
             "", {"time": "s", "ride/state": "", "ride/lateness": "s", "ride/overruns": ""}
         )
-        self._inputs = self.signals.declare("rider", {**dict.fromkeys(LEVERS, ""), "steer_torque": "N m"})
+        self._inputs = self.signals.declare("rider", CONTROL_UNITS)
         self.bench = bench or load_bench(options.bench)
         self.world = load_world(options.track)
         self.vehicle = load_vehicle(options.vehicle, self.world, self.signals)
         self.rider = rider or load_rider(options.rider, self.vehicle, self.commands)
-        self.cueing = cueing or load_cueing(options.cueing)
+        self.cueing = cueing or load_cueing(options.cueing, self.bench.platform)
         self.referee = Referee(self.world, self.signals)
         self._laps, self._seconds = self._choose_end()
         if options.out:
@@ -125,7 +125,7 @@ class Ride:
     def __enter__(self) -> Self:
         with ExitStack() as opened:
             self.clock = LockStep() if self.options.fast else WallClock()
-            self.cockpit = opened.enter_context(closing(open_cockpit(self.options.boards, self.bench, self.signals)))
+            self.cockpit = opened.enter_context(closing(open_cockpit(self.options, self.bench, self.signals)))
             self.keeper = opened.enter_context(closing(Keeper(self.bench.platform, self.signals)))
             self.vehicle.share_steering_inertia(self.cockpit.bar_inertia)
             self._place()
@@ -163,13 +163,8 @@ class Ride:
     def _tick(self) -> None:
         riding = self.state is State.RIDING
         controls = self.cockpit.read(self.rider.step(self._ticks_ridden * TICK_S) if riding else Controls())
-        self._inputs[:] = (
-            controls.throttle,
-            controls.clutch,
-            controls.front_brake,
-            controls.rear_brake,
-            controls.steer_torque,
-        )
+        controls.assist = self.rider.assist if self.options.assist is None else self.options.assist
+        self._inputs[:] = control_values(controls)
         if riding:
             self.vehicle.step(controls)
             self._ticks_ridden += 1

@@ -8,6 +8,7 @@ from motorig.controls import Controls
 class Rider(ABC):
     duration: float | None = None  # s, if the rider has a natural end
     endless = False  # a person rides until they stop
+    assist = 0.0  # the share of the balance assist, unless the user chooses
 
     @abstractmethod
     def step(self, time: float) -> Controls:
@@ -15,3 +16,12 @@ class Rider(ABC):
 
     def restart(self, distance: float) -> None:  # noqa: B027
         """The vehicle has just been placed, this far along the road."""
+
+
+class PersonOnRig(Rider):
+    """Adds nothing of its own: every control comes from the boards."""
+
+    endless = True
+
+    def step(self, time: float) -> Controls:
+        return Controls()

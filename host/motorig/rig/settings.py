@@ -49,6 +49,7 @@ class AngularAxis(Settings):
 
 
 class PlatformSettings(Settings):
+    head_position: tuple[float, float, float] = (0.0, 0.0, 1.2)  # m from the centre of rotation
     surge: LinearAxis = LinearAxis(travel=(-0.142, 0.181), speed=0.25, acceleration=6.0)
     sway: LinearAxis = LinearAxis(travel=(-0.146, 0.146), speed=0.25, acceleration=6.0)
     heave: LinearAxis = LinearAxis(travel=(-0.090, 0.094), speed=0.20, acceleration=8.0)
