@@ -1,7 +1,7 @@
 """The [platform] table of a bench file. The defaults are the limits of the KTH rig, a Bosch MicroMotion 600."""
 
 import math
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -49,6 +49,7 @@ class AngularAxis(Settings):
 
 
 class PlatformSettings(Settings):
+    kind: Literal["emulated", "real", "absent"] = "emulated"
     head_position: tuple[float, float, float] = (0.0, 0.0, 1.2)  # m from the centre of rotation
     surge: LinearAxis = LinearAxis(travel=(-0.142, 0.181), speed=0.25, acceleration=6.0)
     sway: LinearAxis = LinearAxis(travel=(-0.146, 0.146), speed=0.25, acceleration=6.0)
