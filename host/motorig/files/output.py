@@ -1,5 +1,6 @@
 """Checks on where results go, made before the work starts."""
 
+import itertools
 import os
 from pathlib import Path
 
@@ -19,3 +20,19 @@ def prepare_output(path: Path, overwrite: bool = False) -> Path:
     if not os.access(path if path.exists() else path.parent, os.W_OK):
         raise InputError("may not be written. Choose another place.", path)
     return path
+
+
+def unused_name(path: Path) -> Path:
+    """`path`, or else the first of name-2, name-3, ... that does not exist."""
+    copies = (path.with_stem(f"{path.stem}-{copy}") for copy in itertools.count(2))
+    return next(name for name in itertools.chain([path], copies) if not name.exists())
+
+
+def replace_text(path: Path, text: str) -> None:
+    """The file holds the old text or the new, whenever the power fails."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        partial.write_text(text, encoding="utf-8")
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}. Choose another place.", path) from None

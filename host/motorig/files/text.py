@@ -4,11 +4,14 @@ import codecs
 from pathlib import Path
 
 from motorig.errors import InputError
+from motorig.files.archive import recall, remember
 
 MEGABYTE = 1_000_000
 
 
 def read_bytes(path: Path, max_bytes: int) -> bytes:
+    if (data := recall(path)) is not None:
+        return data
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -18,6 +21,7 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
         raise InputError(f"cannot be read: {error.strerror}.", path) from None
     if len(data) > max_bytes:
         raise InputError(f"is over the limit of {max_bytes / MEGABYTE:g} MB for this kind of file.", path)
+    remember(path, data)
     return data
 
 

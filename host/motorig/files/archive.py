@@ -1,0 +1,34 @@
+"""Keeps the files that a ride read, so that its replay finds them after they have moved or changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+Archive = dict[str, bytes]
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_open_archive: ContextVar[Archive | None] = ContextVar("archive", default=None)
+
+
+@contextmanager
+def reading_through(archive: Archive) -> Iterator[None]:
+    """Meanwhile a file is read from `archive` if it is there, and is added to it if not."""
+    token = _open_archive.set(archive)
+    try:
+        yield
+    finally:
+        _open_archive.reset(token)
+
+
+def _name(path: Path) -> str:
+    return f"motorig:{path.relative_to(_PACKAGE).as_posix()}" if path.is_relative_to(_PACKAGE) else path.as_posix()
+
+
+def recall(path: Path) -> bytes | None:
+    return (_open_archive.get() or {}).get(_name(path))
+
+
+def remember(path: Path, data: bytes) -> None:
+    if (archive := _open_archive.get()) is not None:
+        archive[_name(path)] = data

@@ -1,0 +1,62 @@
+"""Changes to settings by dotted key, such as `motor.resistance`: in memory, and in the user's file."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from motorig.errors import InputError
+from motorig.files.output import replace_text
+from motorig.files.settings import FORMAT, Settings, SettingsT, check_settings, read_toml
+
+Changes = Mapping[str, Any]
+
+
+def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
+    """From KEY=VALUE, where a value that is not TOML is text."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"'{assignment}' is not KEY=VALUE.")
+        try:
+            changes[key] = tomllib.loads(f"value = {value}")["value"]
+        except tomllib.TOMLDecodeError:
+            changes[key] = value
+    return changes
+
+
+def _assign(tables: Any, changes: Changes, source: Path | str) -> None:
+    for key, value in changes.items():
+        *groups, last = key.split(".")
+        table = tables
+        try:
+            for group in groups:
+                if isinstance(table, dict) and table.get(group) is None:
+                    table[group] = {}
+                table = table[int(group) if isinstance(table, list) else group]
+            table[int(last) if isinstance(table, list) else last] = value
+        except (TypeError, ValueError, IndexError):
+            raise InputError(f"there is no setting '{key}'.", source) from None
+
+
+def with_changes(settings: SettingsT, changes: Changes, source: Path | str) -> SettingsT:
+    """A checked copy. `source` says in an error where the changes came from."""
+    if not changes:
+        return settings
+    data = settings.model_dump(mode="json")
+    _assign(data, changes, source)
+    return check_settings(type(settings), data, source)
+
+
+def settings_toml(settings: Settings) -> str:
+    return tomlkit.dumps({"format": FORMAT, **settings.model_dump(mode="json", exclude_none=True)})
+
+
+def save_changes(path: Path, changes: Changes) -> None:
+    """Write these keys into a settings file, new or not, and keep its other values and its comments."""
+    document = tomlkit.parse(read_toml(path)[1] if path.exists() else f"format = {FORMAT}\n")
+    _assign(document, changes, path)
+    replace_text(path, tomlkit.dumps(document))

@@ -1,0 +1,1 @@
+"""The experiments of `motorig lab`, a module each. `experiment` says what one provides."""
