@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from typer import Argument, Option
 
 from motorig.cli.common import AsJson, Overwrite, report
 
@@ -13,13 +14,15 @@ def register(app: typer.Typer) -> None:
 
 
 def export(
-    recording: Annotated[Path, typer.Argument(help="An .mcap file from a ride.")],
-    table: Annotated[Path, typer.Argument(help="The .csv file to write.")],
+    recording: Annotated[Path, Argument(help="An .mcap file from a ride.")],
+    table: Annotated[Path, Argument(help="The .csv, .parquet or .mat file to write.")],
+    signals: Annotated[list[str] | None, Option(help="Names, groups or patterns with *, between commas.")] = None,
+    rate: Annotated[float | None, Option(help="Keep this many rows a second. They are not filtered.")] = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a recording as a table: time, a column for each signal, and a row for each tick."""
     from motorig.telemetry.export import export
 
-    rows = export(recording, table, overwrite)
-    report({"rows": rows}, f"Wrote {rows} rows to {table}", as_json)
+    result = export(recording, table, overwrite, signals or (), rate)
+    report(result, "\n".join([*result["losses"], f"Wrote {result['rows']} rows to {table}"]), as_json)

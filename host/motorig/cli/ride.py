@@ -1,6 +1,5 @@
 """`motorig ride`."""
 
-import itertools
 import signal
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +10,7 @@ from typer import Option
 
 from motorig.cli.common import AsJson, BenchFile, Overwrite, report
 from motorig.faults import Fault
+from motorig.files.output import unused_name
 
 
 def register(app: typer.Typer) -> None:
@@ -47,9 +47,7 @@ def ride(
 
 
 def _new_recording() -> Path:
-    stem = f"recordings/ride-{datetime.now():%Y%m%d-%H%M%S}"
-    names = (Path(f"{stem}-{copy}.mcap" if copy > 1 else f"{stem}.mcap") for copy in itertools.count(1))
-    return next(name for name in names if not name.exists())
+    return unused_name(Path(f"recordings/ride-{datetime.now():%Y%m%d-%H%M%S}.mcap"))
 
 
 def describe_ride(summary: dict[str, Any]) -> str:

@@ -1,10 +1,8 @@
 """Where a ride's stream goes: in lock-step straight to its sinks, on the wall clock over the bus to other processes."""
 
 import dataclasses
-import time
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from importlib.metadata import version
 from pathlib import Path
 
 from motorig.ride.options import RideOptions
@@ -14,8 +12,8 @@ from motorig.telemetry.commands import Commands
 from motorig.telemetry.follower import Follower
 from motorig.telemetry.recorder import Recorder
 from motorig.telemetry.status import StatusDisplay
-from motorig.telemetry.stream import Json, Sink, Stream
-from motorig.units import TICKS_PER_CUE
+from motorig.telemetry.stream import Json, Sink, Stream, new_header
+from motorig.units import TICK_S, TICKS_PER_CUE
 
 LOCK_STEP_BATCH_TICKS = 250
 
@@ -25,7 +23,7 @@ def open_stream(
 ) -> Stream:
     """`about` goes into the header. Whatever needs closing is left with `opened`."""
     chosen = {key: str(v) if isinstance(v, Path) else v for key, v in dataclasses.asdict(options).items()}
-    header = {"version": version("motorig"), "started_ns": time.time_ns(), "options": chosen, **about}
+    header = {**new_header(TICK_S), "options": chosen, **about}
     if options.fast:
         inline: list[Sink] = [Recorder(options.out)] if options.out else []
         inline += [StatusDisplay()] if options.status else []

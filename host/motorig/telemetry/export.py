@@ -1,23 +1,80 @@
 """A recording as a table: `time`, then a column for each signal, and a row for each tick."""
 
-import csv
+import fnmatch
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
-from motorig.errors import InputError
+import numpy as np
+
+from motorig.errors import InputError, suggestion
 from motorig.files.output import prepare_output
+from motorig.signals import Floats
+from motorig.telemetry.recorder import Recorder
 from motorig.telemetry.recording import Recording
+from motorig.telemetry.stream import Json, Sink
+from motorig.telemetry.tables import CsvTable, MatTable, ParquetTable
+
+FILL_ROWS = 1000
+_SINKS: dict[str, Callable[[Path], Sink]] = {
+    ".csv": CsvTable,
+    ".parquet": ParquetTable,
+    ".mat": MatTable,
+    ".mcap": Recorder,
+}
 
 
-def export(source: Path, target: Path, overwrite: bool = False) -> int:
-    """Returns the number of rows."""
+def file_sink(path: Path, overwrite: bool = False) -> Sink:
+    """The writer for the kind of file that `path` names."""
+    if path.suffix.lower() not in _SINKS:
+        raise InputError(f"must end in one of {', '.join(_SINKS)}.", path)
+    return _SINKS[path.suffix.lower()](prepare_output(path, overwrite))
+
+
+def choose_signals(patterns: Iterable[str], names: Iterable[str]) -> list[str]:
+    """`time`, and what matches: a name, a group such as `rig/command`, or a pattern with `*`."""
+    known, chosen = list(names), ["time"]
+    for pattern in (part.strip().strip("/") for each in patterns for part in each.split(",")):
+        matches = fnmatch.filter(known, pattern) + fnmatch.filter(known, f"{pattern}/*")
+        if not matches:
+            raise InputError(f"No signal matches '{pattern}'. {suggestion(pattern, known)}")
+        chosen += matches
+    return list(dict.fromkeys(chosen))
+
+
+def _with_gaps_empty(batches: Iterable[Floats], step_s: float) -> Iterator[Floats]:
+    """A tick that was lost keeps its time, and has no values."""
+    expected = None
+    for batch in batches:
+        ticks = np.rint(batch[:, 0] / step_s).astype(int)
+        for part in np.split(np.arange(len(batch)), np.flatnonzero(np.diff(ticks) > 1) + 1):
+            resumes = int(ticks[part[0]])
+            for first in range(expected or resumes, resumes, FILL_ROWS):
+                lost = np.arange(first, min(first + FILL_ROWS, resumes))
+                yield np.column_stack([lost / (1 / step_s), np.full((len(lost), batch.shape[1] - 1), np.nan)])
+            yield batch[part]
+            expected = int(ticks[part[-1]]) + 1
+
+
+def export(
+    source: Path, target: Path, overwrite: bool = False, signals: Sequence[str] = (), rate: float | None = None
+) -> Json:
+    """With a `rate`, the first tick of each period is kept as it is."""
     recording = Recording(source)
-    if target.suffix.lower() != ".csv":
-        raise InputError("must end in .csv.", target)
-    rows = 0
-    with prepare_output(target, overwrite).open("w", newline="", encoding="utf-8") as file:
-        writer = csv.writer(file)
-        writer.writerow(recording.units)
-        for batch in recording.batches():
-            writer.writerows(batch.tolist())
+    names = choose_signals(signals or ["*"], recording.units)
+    if rate is not None and not 0 < rate * recording.step_s <= 1 + 1e-9:
+        raise InputError(f"--rate is {rate:g}, but must be above 0 and at most {1 / recording.step_s:g}, in Hz.")
+    if target.suffix.lower() == ".mcap":
+        raise InputError("must end in .csv, .parquet or .mat.", target)
+    sink, rows = file_sink(target, overwrite), 0
+    try:
+        sink.begin({**recording.header, "signals": {name: recording.units[name] for name in names}})
+        for batch in _with_gaps_empty(recording.batches(names), recording.step_s):
+            if rate is not None:
+                periods = batch[:, 0] * rate + 1e-7
+                batch = batch[np.floor(periods) > np.floor(periods - recording.step_s * rate)]
+            sink.rows(batch)
             rows += len(batch)
-    return rows
+        sink.end(recording.summary)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}. The recording is unharmed.", target) from None
+    return {"rows": rows, "complete": recording.complete, "gaps": recording.gaps, "losses": recording.losses()}

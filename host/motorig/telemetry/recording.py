@@ -1,69 +1,118 @@
-"""Reads a recording, a batch at a time or whole."""
+"""Reads a recording, a batch at a time or whole: as much of it as can be saved."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from mcap.exceptions import McapError
-from mcap.records import Channel, McapRecord, Message, Metadata
-from mcap.stream_reader import StreamReader
+from mcap.records import Attachment, Metadata
 
-from motorig.errors import InputError
+from motorig.errors import InputError, suggestion
+from motorig.files.archive import Archive
 from motorig.signals import Floats
-from motorig.telemetry.recorder import EVENTS_TOPIC, FORMAT, HEADER_RECORD, SIGNALS_TOPIC, SUMMARY_RECORD
+from motorig.telemetry.recorder import EVENTS_CHANNEL, FORMAT, HEADER_RECORD, SIGNALS_CHANNEL, SUMMARY_RECORD
 from motorig.telemetry.ros_message import CDR_LITTLE_ENDIAN
+from motorig.telemetry.salvage import MAGIC, Damage, Messages, walk
 from motorig.telemetry.stream import Json
 
-BATCH_ROWS = 1000
+LISTED_GAPS = 10
 
 
 class Recording:
+    """`header`, `units` and `files` are known at once, and the rest when the rows have been read."""
+
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
-        first = next((record for record in self._records() if isinstance(record, Metadata | Message)), None)
-        if not isinstance(first, Metadata) or first.name != HEADER_RECORD:
-            raise InputError("is an MCAP file, but motorig did not record it.", path)
-        if first.metadata["format"] != str(FORMAT):
-            raise InputError(f"is in format {first.metadata['format']}, newer than this motorig. Upgrade it.", path)
-        self.header: Json = json.loads(first.metadata["header"])
-        self.units: dict[str, str] = self.header["signals"]
-        # both are known once the batches have been read
+        self.header: Json = {}
+        self.files: Archive = {}  # those that the ride read
+        for record in self._records():
+            if isinstance(record, Metadata) and record.name == HEADER_RECORD:
+                self._take_header(record.metadata)
+            elif isinstance(record, Attachment):
+                self.files[record.name] = record.data
+            elif record:
+                break
+        if not self.header:
+            raise InputError("is an MCAP file, but motorig did not record it, or its header is destroyed.", path)
+        self._forget()
+
+    def _take_header(self, stored: dict[str, str]) -> None:
+        try:
+            if int(stored["format"]) > FORMAT:
+                raise InputError(f"is in format {stored['format']}, newer than this motorig. Upgrade it.", self.path)
+            self.header = json.loads(stored["header"])
+            self.units: dict[str, str] = self.header["signals"]
+            self.step_s = float(self.header["step_s"])
+        except (KeyError, TypeError, ValueError):
+            raise InputError("has a damaged header, without which its rows have no names.", self.path) from None
+
+    def _forget(self) -> None:
         self.events: list[Json] = []
         self.summary: Json | None = None
+        self.gaps: list[tuple[float, float]] = []  # the times of the rows on either side
+        self.damaged_bytes = 0
+        self.last_time = 0.0
 
-    def _records(self) -> Iterator[McapRecord]:
+    @property
+    def complete(self) -> bool:
+        return self.summary is not None and not self.gaps and not self.damaged_bytes
+
+    def losses(self) -> list[str]:
+        """What is missing, in words."""
+        lines = [f"has no rows between {start:.3f} s and {end:.3f} s." for start, end in self.gaps[:LISTED_GAPS]]
+        if len(self.gaps) > LISTED_GAPS:
+            lines.append(f"has {len(self.gaps) - LISTED_GAPS} more gaps.")
+        if self.damaged_bytes:
+            lines.append(f"has {self.damaged_bytes} bytes that are damaged or cut short.")
+        if self.summary is None:
+            lines.append(f"is incomplete: it was never closed, and ends at {self.last_time:.3f} s.")
+        return [f"{self.path} {line}" for line in lines]
+
+    def _records(self) -> Iterator[Metadata | Attachment | Messages | Damage]:
         try:
             with self.path.open("rb") as file:
-                yield from StreamReader(file, validate_crcs=True).records
+                if file.read(len(MAGIC)) != MAGIC:
+                    raise InputError("is not an MCAP recording. Name a file that a ride wrote.", self.path)
+                yield from walk(file)
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}.", self.path) from None
-        except (McapError, ValueError) as error:
-            raise InputError(f"is not a whole MCAP recording ({error}).", self.path) from None
 
-    def batches(self) -> Iterator[Floats]:
-        """Rows, with columns in the order of `units`."""
-        topics: dict[int, str] = {}
-        rows: list[bytes] = []
-        self.events = []
+    def batches(self, names: Sequence[str] | None = None) -> Iterator[Floats]:
+        """Rows, with these columns, or else all in the order of `units`."""
+        columns = slice(None) if names is None else [self._column(name) for name in names]
+        self._forget()
         for record in self._records():
-            if isinstance(record, Channel):
-                topics[record.id] = record.topic
+            if isinstance(record, Damage):
+                self.damaged_bytes += record.length
             elif isinstance(record, Metadata) and record.name == SUMMARY_RECORD:
-                self.summary = json.loads(record.metadata["summary"])
-            elif isinstance(record, Message) and topics[record.channel_id] == EVENTS_TOPIC:
-                self.events.append(json.loads(record.data))
-            elif isinstance(record, Message) and topics[record.channel_id] == SIGNALS_TOPIC:
-                rows.append(record.data[len(CDR_LITTLE_ENDIAN) :])
-            if len(rows) == BATCH_ROWS:
-                yield self._batch(rows)
-                rows = []
-        if rows:
-            yield self._batch(rows)
+                self._take_summary(record.metadata)
+            elif isinstance(record, list) and len(batch := self._take_messages(record)):
+                yield batch[:, columns]
 
-    def _batch(self, rows: list[bytes]) -> Floats:
-        return np.frombuffer(b"".join(rows)).reshape(len(rows), len(self.units))
+    def _column(self, name: str) -> int:
+        if name not in self.units:
+            raise InputError(f"has no signal '{name}'. {suggestion(name, self.units)}", self.path)
+        return list(self.units).index(name)
 
-    def arrays(self) -> dict[str, Floats]:
-        table = np.concatenate([np.empty((0, len(self.units))), *self.batches()])
-        return dict(zip(self.units, table.T, strict=True))
+    def _take_summary(self, stored: dict[str, str]) -> None:
+        try:
+            self.summary = json.loads(stored["summary"])
+        except (KeyError, ValueError):
+            self.damaged_bytes += sum(map(len, stored.values()))
+
+    def _take_messages(self, messages: Messages) -> Floats:
+        self.events += [json.loads(data) for channel, data in messages if channel == EVENTS_CHANNEL]
+        rows = [data[len(CDR_LITTLE_ENDIAN) :] for channel, data in messages if channel == SIGNALS_CHANNEL]
+        if any(len(row) != 8 * len(self.units) for row in rows):
+            raise InputError("has rows that do not fit its header, so the header is damaged.", self.path)
+        batch = np.frombuffer(b"".join(rows)).reshape(len(rows), len(self.units))
+        times = np.concatenate([[self.last_time], batch[:, 0]])
+        for at in np.flatnonzero(np.diff(times) > 1.5 * self.step_s):
+            self.gaps.append((float(times[at]), float(times[at + 1])))
+        self.last_time = float(times[-1])
+        return batch
+
+    def arrays(self, names: Sequence[str] | None = None) -> dict[str, Floats]:
+        chosen = list(self.units if names is None else names)
+        table = np.concatenate([np.empty((0, len(chosen))), *self.batches(chosen)])
+        return dict(zip(chosen, table.T, strict=True))

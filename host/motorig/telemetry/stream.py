@@ -1,6 +1,9 @@
 """What a ride puts out: a header, then batches of rows and events, then its summary."""
 
+import platform
+import time
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import Any, Protocol
 
 import numpy as np
@@ -8,6 +11,17 @@ import numpy as np
 from motorig.signals import Floats, Signals
 
 Json = dict[str, Any]
+
+
+def new_header(step_s: float) -> Json:
+    """What every header has. Rows that are further apart than `step_s` have a gap between them."""
+    return {
+        "version": version("motorig"),
+        "libraries": {name: version(name) for name in ("mujoco-core", "numpy", "scipy")},
+        "system": f"Python {platform.python_version()} on {platform.system()} {platform.machine()}",
+        "started_ns": time.time_ns(),
+        "step_s": step_s,
+    }
 
 
 class Sink(Protocol):
