@@ -1,16 +1,17 @@
 """A road's centre line, resampled evenly."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.interpolate import CubicSpline
 
-from motorig._physics import ffi, lib
 from motorig.signals import Floats
 
 SPACING = 1.0  # m, about
-VERGE_GRIP, VERGE_ROUGHNESS = 0.55, 0.01
+APRON = 20.0  # m
+
+Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -36,26 +37,44 @@ class Road:
         index = round(distance / self.spacing)
         return index % len(self.x) if self.closed else min(max(index, 0), len(self.x) - 1)
 
-    def to_ground(self) -> tuple[Any, object]:
-        """An `mr_ground *`, and what must be kept alive with it."""
-        columns = [self.x, self.y, self.z, self.heading, self.cross_slope, self.left, self.right]
-        stations = ffi.from_buffer("mr_station[]", np.ascontiguousarray(np.column_stack(columns)))
-        road = ffi.new("mr_road *", {"stations": stations, "count": len(self.x), "closed": self.closed})
-        road.spacing, road.verge_grip, road.verge_roughness = self.spacing, VERGE_GRIP, VERGE_ROUGHNESS
-        lib.mr_road_init(road)
-        return ffi.cast("mr_ground *", road), (road, stations)
+    @property
+    def slope(self) -> Floats:
+        """Rise over run, from each station to the next."""
+        return np.diff(self.z, append=self.z[0] if self.closed else self.z[-1]) / self.spacing
+
+    def beside(self, offset: Floats | float) -> Floats:
+        """x, y and z of the paving's plane, this far to the left of each station."""
+        x, y = self.x - offset * np.sin(self.heading), self.y + offset * np.cos(self.heading)
+        return np.column_stack([x, y, self.z + offset * self.cross_slope])
+
+    def apart(self, first: Indices, second: Indices) -> Floats:
+        """How far it is along the road between these stations, the shorter way."""
+        steps = np.abs(first - second)
+        return self.spacing * (np.minimum(steps, len(self.x) - steps) if self.closed else steps).astype(float)
+
+    def with_aprons(self) -> "Road":
+        """The road, and the level paving that runs on beyond each end of an open one."""
+        if self.closed:
+            return self
+        added = round(APRON / self.spacing)
+        padded = {name: np.pad(values, added, "edge") for name, values in vars(self).items() if np.ndim(values)}
+        station = np.arange(-added, len(self.x) + added)
+        beyond = self.spacing * (station - np.clip(station, 0, len(self.x) - 1))
+        padded["x"] += beyond * np.cos(padded["heading"])
+        padded["y"] += beyond * np.sin(padded["heading"])
+        return Road(**padded, spacing=self.spacing, closed=False)
 
 
 def road_through(points: Floats, left: Floats, right: Floats, cross_slope: Floats, closed: bool) -> Road:
     """A smooth road through `points`, which are rows of x, y and z with no two neighbours equal."""
     if closed:
         points, left, right, cross_slope = (np.concatenate([a, a[:1]]) for a in (points, left, right, cross_slope))
-    knots = _distances(points)
+    knots = distances_along(points)
     spline = CubicSpline(knots, points, bc_type="periodic" if closed else "natural")
 
     # the spline's parameter is only roughly a distance, so measure along it
     fine = np.linspace(0, knots[-1], int(4 * knots[-1] / SPACING) + 2)
-    measured = _distances(spline(fine))
+    measured = distances_along(spline(fine))
     stretches = max(round(measured[-1] / SPACING), 2)
     at = np.interp(np.linspace(0, measured[-1], stretches + 1), measured, fine)[: -1 if closed else None]
 
@@ -75,5 +94,5 @@ def road_through(points: Floats, left: Floats, right: Floats, cross_slope: Float
     )
 
 
-def _distances(points: Floats) -> Floats:
+def distances_along(points: Floats) -> Floats:
     return np.concatenate([[0.0], np.cumsum(np.hypot(*np.diff(points[:, :2], axis=0).T))])

@@ -1,38 +1,107 @@
 """The built-in tracks, and the choice between them and a file."""
 
+import dataclasses
 import math
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 from scipy.integrate import cumulative_trapezoid
+from scipy.ndimage import gaussian_filter1d
 
 from motorig.errors import InputError, suggestion
+from motorig.signals import Floats
 from motorig.world.centreline import read_centreline
-from motorig.world.road import road_through
+from motorig.world.earthworks import ease, hills
+from motorig.world.gpx import read_gpx
+from motorig.world.repairs import repair
+from motorig.world.road import Road, road_through
+from motorig.world.scenery import RUN_OFF, Roadside
 from motorig.world.world import World, plane_world, road_world
+
+OVAL_BANKING = math.radians(10)
+LAKE_LEVEL = -1.6  # m, from the start line
+# x, y and z of the points that the lake road passes near
+LAKE_ROUTE = [
+    (0, 0, 0), (80, 0, 0), (160, 2, 0.5), (235, 25, 2.5), (285, 85, 6), (280, 155, 10), (262, 220, 13),
+    (285, 290, 16), (262, 358, 17), (190, 378, 15), (125, 340, 11), (62, 305, 6), (-10, 312, 2.5), (-80, 345, 2),
+    (-160, 350, 4), (-228, 305, 7), (-240, 230, 8), (-212, 165, 6), (-228, 98, 3.5), (-215, 32, 1.5),
+    (-155, 2, 0.3), (-80, 0, 0),
+]  # fmt: skip
 
 
 def oval(straight: float = 140.0, easing: float = 70.0, radius: float = 60.0, half_width: float = 6.0) -> World:
-    """Two straights and two bends, eased into each other so that a rider has time to lean."""
+    """Two straights and two banked bends, eased into each other so that a rider has time to lean."""
     arc = math.pi * radius - easing
     corners = np.cumsum([0, straight / 2, easing, arc, easing, straight / 2])
     along = np.linspace(0, corners[-1], 2001)
-    heading = cumulative_trapezoid(np.interp(along, corners, [0, 0, 1, 1, 0, 0]) / radius, along, initial=0)
+    bend = np.interp(along, corners, [0, 0, 1, 1, 0, 0])
+    heading = cumulative_trapezoid(bend / radius, along, initial=0)
     half = cumulative_trapezoid(np.exp(1j * heading), along, initial=0)
     lap = np.concatenate([half[:-1:20], half[-1] - half[:-1:20]])
-    widths, level = np.full(len(lap), half_width), np.zeros(len(lap))
-    points = np.column_stack([lap.real, lap.imag, level])
-    return road_world("oval", road_through(points, widths, widths, level, closed=True))
+    banking = math.tan(OVAL_BANKING) * np.tile(ease(bend, 0, 1)[:-1:20], 2)
+    widths = np.full(len(lap), half_width)
+    points = np.column_stack([lap.real, lap.imag, banking * half_width])  # the inner edge stays level
+    road = road_through(points, widths, widths, -banking, closed=True)
+
+    world = road_world("oval", road, relief=lambda x, y, away, level: level + 24 * hills(x, y) * ease(away, 80, 320))
+    roadside = Roadside(road)
+    world.obstacles += [*roadside.lamps(38, 10), *roadside.tyre_walls(14)]
+    for distance in range(-48, 49, 12):
+        world.obstacles += roadside.put("stand", distance, -20, 6.0, 9.0)
+    world.ambience = "stadium"
+    return _planted(world, per_km=2200, nearest=30)
 
 
-TRACKS: dict[str, Callable[[], World]] = {"flat": plane_world, "oval": oval}
+def _lake_relief(x: Floats, y: Floats, from_road: Floats, level: Floats) -> Floats:
+    from_middle = np.hypot((x - 15) / 215, (y - 150) / 140) + 0.25 * (hills(2 * x, 2 * y) - 0.5)
+    land = level + (8 + 75 * hills(x, y)) * ease(from_road, 12, 260) * ease(from_middle, 1.0, 1.4)
+    basin = (1 - ease(from_middle, 0.72, 1.12)) * ease(from_road, 10, 44)
+    return land + basin * (LAKE_LEVEL - 5 - land)
 
 
-def load_world(track: str) -> World:
+def lake() -> World:
+    """A road round a lake, over two hills and through woods."""
+    widths, level = np.full(len(LAKE_ROUTE), 4.5), np.zeros(len(LAKE_ROUTE))
+    rough = road_through(np.array(LAKE_ROUTE, float), widths, widths, level, closed=True)
+    points = gaussian_filter1d(rough.beside(0.0), 14, axis=0, mode="wrap")
+    road = road_through(points[::4], rough.left[::4], rough.right[::4], rough.cross_slope[::4], closed=True)
+    road = dataclasses.replace(road, cross_slope=-0.05 * np.tanh(80 * road.curvature))
+
+    world = road_world("lake", road, relief=_lake_relief)
+    world.water_level, world.ambience = LAKE_LEVEL, "lake"
+    for distance in range(-130, 131, 52):
+        world.obstacles += Roadside(road).put("lamp", distance, -5, 0.15, 9.0)
+    return _planted(world, per_km=2400)
+
+
+def _planted(world: World, per_km: float, nearest: float = RUN_OFF) -> World:
+    assert world.road is not None
+    assert world.terrain is not None
+    roadside = Roadside(world.road)
+    world.obstacles += [*roadside.gantry(), *roadside.woods(world.terrain, per_km, nearest, world.water_level)]
+    return world
+
+
+TRACKS: dict[str, Callable[[], World]] = {"flat": plane_world, "oval": oval, "lake": lake}
+
+
+def import_road(path: Path) -> tuple[str, Road, list[str]]:
+    """The name and the road in a GPX or CSV file, and what had to be repaired."""
+    survey = read_gpx(path) if path.suffix.lower() == ".gpx" else read_centreline(path)
+    return survey.name, repair(survey), survey.repairs
+
+
+def load_track(track: str) -> tuple[World, list[str]]:
+    """A built-in track or a file, and what had to be repaired."""
     if track in TRACKS:
-        return TRACKS[track]()
+        return TRACKS[track](), []
     path = Path(track)
     if not path.suffix and not path.exists():
         raise InputError(f"There is no track or file called '{track}'. {suggestion(track, TRACKS)}")
-    return road_world(path.stem, read_centreline(path))
+    name, road, repairs = import_road(path)
+    return _planted(road_world(name, road), per_km=1200, nearest=RUN_OFF + 4), repairs
+
+
+def load_world(track: str) -> World:
+    return load_track(track)[0]

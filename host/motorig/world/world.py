@@ -1,15 +1,22 @@
 """The World: height, normal and grip anywhere, obstacles, and rays."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from motorig._physics import ffi, lib
 from motorig.motion import Vector
-from motorig.world.road import Road
+from motorig.world.earthworks import Relief, Verges, lay_verges, terrain_around
+from motorig.world.road import APRON, Road
+from motorig.world.terrain import ASPHALT, Terrain
 
 RAY_STEP = 0.25  # m; a ray can miss a rise in the ground that is narrower than this
+SQUARE = 16.0  # m; obstacles are filed by the squares that they touch
 
 
 class Surface(NamedTuple):
@@ -32,6 +39,7 @@ class Obstacle:
     height: float
     kind: str = "rock"
     reflectivity: float = 0.5
+    heading: float = 0.0  # which way its picture faces
 
 
 class Hit(NamedTuple):
@@ -53,15 +61,40 @@ class Probe:
         return Surface(at.height, tuple(at.normal), at.grip, at.roughness, at.distance, at.offset, bool(at.on_road))
 
 
+def _squares_around(x: float, y: float, reach: float) -> Iterator[tuple[int, int]]:
+    return itertools.product(*(range(int((at - reach) // SQUARE), int((at + reach) // SQUARE) + 1) for at in (x, y)))
+
+
 class World:
     def __init__(
-        self, name: str, ground: tuple[Any, object], road: Road | None = None, obstacles: Sequence[Obstacle] = ()
+        self,
+        name: str,
+        ground: tuple[Any, object],
+        road: Road | None = None,
+        obstacles: Sequence[Obstacle] = (),
+        *,
+        terrain: Terrain | None = None,
+        verges: Verges | None = None,
     ) -> None:
         """`ground` is an `mr_ground *`, which vehicles hand to their C, and what must be kept alive with it."""
         self.name = name
         self.ground, self._ground_memory = ground
-        self.road = road
-        self.obstacles = list(obstacles)
+        self.road, self.terrain, self.verges = road, terrain, verges
+        self.obstacles = list(obstacles)  # more may be added
+        self.water_level = -math.inf
+        self.ambience = "country"  # what the view plays: country, lake or stadium
+        self._squares: defaultdict[tuple[int, int], list[Obstacle]] = defaultdict(list)
+        self._filed = 0
+
+    def obstacles_near(self, x: float, y: float, reach: float) -> list[Obstacle]:
+        """Every obstacle that comes within `reach` of the point, and perhaps others, some more than once."""
+        for obstacle in self.obstacles[self._filed :]:
+            for square in _squares_around(obstacle.x, obstacle.y, obstacle.radius):
+                self._squares[square].append(obstacle)
+        self._filed = len(self.obstacles)
+        if reach > SQUARE * math.sqrt(self._filed):
+            return self.obstacles
+        return [each for square in _squares_around(x, y, reach) for each in self._squares.get(square, ())]
 
     def hint_at(self, distance: float | None) -> int:
         """Where C should start its search for something at this distance along the road, if that is known."""
@@ -79,7 +112,8 @@ class World:
 
     def cast_ray(self, origin: Vector, direction: Vector, reach: float) -> Hit | None:
         """The first thing that a ray meets within `reach`. `direction` has unit length."""
-        hits = [Hit(self._ray_to_obstacle(origin, direction, each), each) for each in self.obstacles]
+        near = self.obstacles_near(origin[0], origin[1], reach)
+        hits = [Hit(self._ray_to_obstacle(origin, direction, each), each) for each in near]
         nearest = min(hits, key=lambda hit: hit.distance, default=Hit(math.inf, None))
         ground = self._ray_to_ground(origin, direction, min(reach, nearest.distance))
         nearest = Hit(ground, None) if ground < nearest.distance else nearest
@@ -119,5 +153,23 @@ def plane_world(name: str = "flat", slope_x: float = 0.0, slope_y: float = 0.0, 
     return World(name, (ffi.cast("mr_ground *", plane), plane))
 
 
-def road_world(name: str, road: Road, obstacles: Sequence[Obstacle] = ()) -> World:
-    return World(name, road.to_ground(), road, obstacles)
+def terrain_world(name: str, terrain: Terrain, obstacles: Sequence[Obstacle] = ()) -> World:
+    """Open country with no road."""
+    ground, memory = terrain.to_c()
+    return World(name, (ffi.cast("mr_ground *", ground), memory), None, obstacles, terrain=terrain)
+
+
+def road_world(name: str, road: Road, obstacles: Sequence[Obstacle] = (), relief: Relief | None = None) -> World:
+    terrain, near = terrain_around(road, relief)
+    verges = lay_verges(road, terrain)
+    columns = [road.x, road.y, road.z, road.heading, road.cross_slope]
+    columns += [road.left, verges.left, verges.left_foot, road.right, verges.right, verges.right_foot]
+    stations = ffi.from_buffer("mr_station[]", np.ascontiguousarray(np.column_stack(columns)))
+    station_near_node = ffi.from_buffer("int[]", np.ascontiguousarray(near, np.intc))
+    ground = ffi.new("mr_road *", {"stations": stations, "count": len(road.x), "closed": road.closed})
+    ground.spacing, ground.apron, ground.grip, ground.roughness = road.spacing, APRON, *ASPHALT
+    ground.station_near_node = station_near_node
+    ground.terrain, terrain_memory = terrain.to_c()
+    lib.mr_road_init(ground)
+    memory = ground, stations, station_near_node, terrain_memory
+    return World(name, (ffi.cast("mr_ground *", ground), memory), road, obstacles, terrain=terrain, verges=verges)

@@ -1,0 +1,52 @@
+"""`motorig track`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from motorig.cli.common import AsJson, Overwrite, report
+from motorig.errors import InputError
+from motorig.files.output import prepare_output
+
+STRAIGHT = 1e6  # m of radius; JSON has no infinity
+MAP_KINDS = (".png", ".svg", ".pdf")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(track)
+
+
+def track(
+    file: Annotated[str, Argument(help="A GPX file, a centre-line CSV, oval or lake.")],
+    out: Annotated[Path | None, Option("--out", "--map", help="Draw a map in this .png, .svg or .pdf.")] = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check a track: list what had to be repaired, measure it, and draw its map."""
+    from motorig.world.tracks import load_track
+
+    if out and out.suffix.lower() not in MAP_KINDS:
+        raise InputError(f"cannot hold a map. End its name in {' or '.join(MAP_KINDS)}.", out)
+    world, repairs = load_track(file)
+    if (road := world.road) is None:
+        raise InputError(f"'{file}' has no road to measure. Name a file, oval or lake.")
+    result = {
+        "name": world.name,
+        "closed": road.closed,
+        "length_m": road.length,
+        "min_radius_m": 1 / max(float(abs(road.curvature).max()), 1 / STRAIGHT),
+        "max_slope": float(abs(road.slope).max()),
+        "repairs": repairs,
+        "map": out and str(out),
+    }
+    if out:
+        from motorig.world.map import draw_map
+
+        draw_map(world).savefig(prepare_output(out, overwrite))
+    form = "{name}: {kind} of {length_m:.0f} m. Tightest radius: {min_radius_m:.1f} m. Steepest slope: {max_slope:.1%}."
+    lines = [form.format(**result, kind="a loop" if road.closed else "an open road")]
+    lines += [f"  {each}" for each in repairs] or ["  It needed no repairs."]
+    lines.append(f"The map is in {out}" if out else "To draw its map, add --out map.png")
+    report(result, "\n".join(lines), as_json)
