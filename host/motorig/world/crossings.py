@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d, label
 from scipy.spatial import KDTree
 
+from motorig.signals import Floats
 from motorig.world.earthworks import HEADROOM
 from motorig.world.road import Indices, Road
 from motorig.world.survey import counted
@@ -42,7 +43,7 @@ def settle_crossings(road: Road, repairs: list[str]) -> Road:
     if len(here) == 0:
         return road
 
-    def spread(values: object) -> np.ndarray:
+    def spread(values: Floats | float) -> Floats:
         at_stations = np.zeros(len(road.x))
         at_stations[here] = values
         return np.asarray(

@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import gpxpy
 import numpy as np
+from gpxpy.geo import Location
 from gpxpy.gpx import GPX, GPXException, GPXXMLSyntaxException
 
 from motorig.errors import InputError
@@ -45,8 +47,8 @@ def east_and_north(latitude: Floats, longitude: Floats) -> Floats:
 
 def read_gpx(path: Path) -> Survey:
     gpx = _parse(path)
-    segments = [segment.points for track in gpx.tracks for segment in track.segments if segment.points]
-    parts = segments or [route.points for route in gpx.routes if route.points]
+    parts: list[Sequence[Location]] = [each.points for track in gpx.tracks for each in track.segments if each.points]
+    parts = parts or [route.points for route in gpx.routes if route.points]
     if not parts:
         raise InputError("has no track or route points. Export a track or a route, not only waypoints.", path)
     fixes = np.array([(at.latitude, at.longitude, at.elevation) for part in parts for at in part], float)
@@ -66,6 +68,7 @@ def read_gpx(path: Path) -> Survey:
     if len(parts) > 1:
         widest = survey.steps[np.cumsum([len(part) for part in parts[:-1]]) - 1].max()
         survey.repairs.append(f"Joined {len(parts)} segments, across gaps of up to {widest:.0f} m.")
-    if fixes[:, :2].any(axis=1).mean() > 0.9:
-        survey.drop(~fixes[:, :2].any(axis=1), "empty position")
+    without_fix = (fixes[:, 0] == 0) & (fixes[:, 1] == 0)  # what some loggers write before they find the satellites
+    if without_fix.mean() < 0.1:
+        survey.drop(without_fix, "empty position")
     return survey

@@ -68,7 +68,7 @@ def _drop_strays(survey: Survey) -> None:
 def _close_loop(survey: Survey) -> None:
     steps, plan = survey.steps, survey.points[:, :2] - survey.points[0, :2]
     along, ways = distances_along(plan), np.diff(plan, axis=0) / steps[:, None]
-    setting_off = plan[min(np.searchsorted(along, 15.0), len(plan) - 1)]
+    setting_off = plan[min(int(np.searchsorted(along, 15.0)), len(plan) - 1)]
     to_start = -np.sum(plan[:-1] * ways, axis=1)  # along each step, to where it passes the first point
     miss = np.hypot(*(plan[:-1] + np.clip(to_start, 0, steps)[:, None] * ways).T)
     tolerance = 12.0 if survey.by_satellite else 2.0

@@ -40,7 +40,7 @@ class Road:
     @property
     def slope(self) -> Floats:
         """Rise over run, from each station to the next."""
-        return np.diff(self.z, append=self.z[0] if self.closed else self.z[-1]) / self.spacing
+        return np.asarray(np.diff(self.z, append=self.z[0 if self.closed else -1]) / self.spacing)
 
     def beside(self, offset: Floats | float) -> Floats:
         """x, y and z of the paving's plane, this far to the left of each station."""

@@ -62,7 +62,8 @@ class Probe:
 
 
 def _squares_around(x: float, y: float, reach: float) -> Iterator[tuple[int, int]]:
-    return itertools.product(*(range(int((at - reach) // SQUARE), int((at + reach) // SQUARE) + 1) for at in (x, y)))
+    columns, rows = (range(int((at - reach) // SQUARE), int((at + reach) // SQUARE) + 1) for at in (x, y))
+    return itertools.product(columns, rows)
 
 
 class World:
