@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from motorig.errors import InputError, suggestion
+from motorig.ride.bench import BenchSettings
 from motorig.riders.rider import PersonOnRig, Rider
 from motorig.riders.script import read_script
 from motorig.telemetry.commands import Commands
@@ -11,7 +12,7 @@ from motorig.vehicles.vehicle import Vehicle
 RIDERS = ["auto", "boards"]
 
 
-def load_rider(name: str, vehicle: Vehicle, commands: Commands) -> Rider:
+def load_rider(name: str, vehicle: Vehicle, commands: Commands, bench: BenchSettings | None = None) -> Rider:
     """A rider whose controls come from another process registers for them with `commands`."""
     if name == "auto":
         return vehicle.autopilot()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from motorig.motion import Motion
 from motorig.signals import Signals
-from motorig.world.shapes import Outline
+from motorig.world.shapes import Outline, shape_named
 from motorig.world.world import Probe, World
 
 FATAL_SPEED = 50 / 3.6  # m/s
@@ -33,8 +33,8 @@ class Collision(NamedTuple):
 
 
 class Collisions:
-    def __init__(self, world: World, outline: Outline, signals: Signals) -> None:
-        self._world, self._outline = world, outline
+    def __init__(self, world: World, shape: str, signals: Signals) -> None:
+        self._world, self._outline = world, shape_named(shape).outline
         self._values = signals.declare("track", {"collisions": ""})
         self.history: list[Collision] = []
         world.obstacles_near(0.0, 0.0, 0.0)  # files them now, which would make a tick late
@@ -47,7 +47,8 @@ class Collisions:
 
     def watch(self, motion: Motion) -> Collision | None:
         """Call once in each period of CUE_S. A collision also sets the motion's `impact`, for the cueing."""
-        what = self._obstacle_touched(motion) or self._ground_met(motion)
+        outline = self._outline
+        what = outline and (self._obstacle_touched(motion, outline) or self._ground_met(motion, outline))
         if what is None:
             return None
         motion.impact = abs(motion.speed)
@@ -55,25 +56,21 @@ class Collisions:
         self._values[0] = len(self.history)
         return self.history[-1]
 
-    def _obstacle_touched(self, motion: Motion) -> str | None:
-        (x, y, z), (rear, front, radius) = motion.position, self._outline
+    def _obstacle_touched(self, motion: Motion, outline: Outline) -> str | None:
+        (x, y, z), (rear, front, radius) = motion.position, outline
         cos, sin = math.cos(motion.attitude[2]), math.sin(motion.attitude[2])
         for obstacle in self._world.obstacles_near(x, y, max(front, -rear) + radius):
-            ahead, aside = (
-                (obstacle.x - x) * cos + (obstacle.y - y) * sin,
-                (obstacle.y - y) * cos - (obstacle.x - x) * sin,
-            )
+            ahead = (obstacle.x - x) * cos + (obstacle.y - y) * sin
+            aside = (obstacle.y - y) * cos - (obstacle.x - x) * sin
             touches = math.hypot(ahead - min(max(ahead, rear), front), aside) < radius + obstacle.radius
             if touches and z < self._world.surface(obstacle.x, obstacle.y).height + obstacle.height:
                 return _NAMES.get(obstacle.kind, f"a {obstacle.kind}")
         return None
 
-    def _ground_met(self, motion: Motion) -> str | None:
-        (x, y, z), yaw, nose = motion.position, motion.attitude[2], self._outline.front + self._outline.radius
-        before, self._ground_ahead = (
-            self._ground_ahead,
-            self._probe(x + nose * math.cos(yaw), y + nose * math.sin(yaw)).height,
-        )
+    def _ground_met(self, motion: Motion, outline: Outline) -> str | None:
+        (x, y, z), yaw, nose = motion.position, motion.attitude[2], outline.front + outline.radius
+        before = self._ground_ahead
+        self._ground_ahead = self._probe(x + nose * math.cos(yaw), y + nose * math.sin(yaw)).height
         if max(z, self._ground_ahead) < self._world.water_level - WADING_DEPTH:
             return "the water"
         return "a bank" if self._ground_ahead - max(before, z) > CLIFF else None

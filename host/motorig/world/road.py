@@ -50,7 +50,7 @@ class Road:
     def apart(self, first: Indices, second: Indices) -> Floats:
         """How far it is along the road between these stations, the shorter way."""
         steps = np.abs(first - second)
-        return self.spacing * (np.minimum(steps, len(self.x) - steps) if self.closed else steps).astype(float)
+        return np.asarray(self.spacing * (np.minimum(steps, len(self.x) - steps) if self.closed else steps))
 
     def with_aprons(self) -> "Road":
         """The road, and the level paving that runs on beyond each end of an open one."""

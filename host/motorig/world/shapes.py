@@ -38,7 +38,7 @@ class Part:
 @dataclass(frozen=True)
 class Shape:
     eye: Vector
-    outline: Outline
+    outline: Outline | None  # None for a vehicle that works out its own contacts with obstacles
     parts: tuple[Part, ...] = ()
 
 
