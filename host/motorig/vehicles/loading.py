@@ -18,7 +18,7 @@ from motorig.vehicles.vehicle import Vehicle
 from motorig.world.world import World
 
 CATALOG = Path(__file__).with_name("catalog")
-DEFAULT_VEHICLE = "gsxr1000"
+DEFAULT_VEHICLE = "bandit"
 
 
 def vehicle_names() -> list[str]:
