@@ -29,6 +29,8 @@ def suggestion(unknown: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest name, or else all of them."""
     names = sorted(known)
     nearest = difflib.get_close_matches(unknown.lower(), names, n=1)
+    if not names:
+        return "There are none."
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
 
 

@@ -1,11 +1,12 @@
 """Changes to settings by dotted key, such as `motor.resistance`: in memory, and in the user's file."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 import tomlkit
+from pydantic.fields import FieldInfo
 
 from motorig.errors import InputError
 from motorig.files.output import replace_text
@@ -26,6 +27,16 @@ def parse_changes(assignments: Iterable[str]) -> dict[str, Any]:
         except tomllib.TOMLDecodeError:
             changes[key] = value
     return changes
+
+
+def numeric_fields(settings: Settings, prefix: str = "") -> Iterator[tuple[str, float, FieldInfo]]:
+    """Each real number in the settings, with its dotted key and its declaration."""
+    for name, field in type(settings).model_fields.items():
+        value = getattr(settings, name)
+        if isinstance(value, Settings):
+            yield from numeric_fields(value, f"{prefix}{name}.")
+        elif isinstance(value, float):
+            yield prefix + name, value, field
 
 
 def _assign(tables: Any, changes: Changes, source: Path | str) -> None:

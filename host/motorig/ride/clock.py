@@ -14,9 +14,18 @@ class LockStep:
 
     late_ns = 0
     overruns = 0
+    _ticks = 0
+
+    def start_counting(self) -> float:
+        """Make `now` 0, and return the system's performance counter, in s."""
+        self._ticks = 0
+        return 0.0
+
+    def now(self) -> float:
+        return self._ticks / TICK_HZ
 
     def wait(self) -> None:
-        pass
+        self._ticks += 1
 
     def restart(self) -> None:
         """Forget the time that has passed since the last tick."""
@@ -26,7 +35,15 @@ class WallClock(LockStep):
     """Soft real time: sleeps, then spins, to each deadline."""
 
     def __init__(self) -> None:
+        self.start_counting()
         self.restart()
+
+    def start_counting(self) -> float:
+        self._origin = time.perf_counter()
+        return self._origin
+
+    def now(self) -> float:
+        return time.perf_counter() - self._origin
 
     def restart(self) -> None:
         self._deadline = time.perf_counter_ns()

@@ -1,8 +1,9 @@
 """What the user chooses about a ride."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from motorig.cueing.loading import DEFAULT_CUEING
 from motorig.errors import InputError, suggestion
@@ -28,6 +29,11 @@ class RideOptions:
     out: Path | None = None  # the recording
     overwrite: bool = False
     status: bool = False  # show the live status
+    scope: bool = False
+    bridges: tuple[str, ...] = ()  # each KIND or KIND=HOST:PORT
+
+    def describe(self) -> dict[str, Any]:
+        return {key: str(value) if isinstance(value, Path) else value for key, value in asdict(self).items()}
 
     def __post_init__(self) -> None:
         if self.assist is not None and not 0 <= self.assist <= 1:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import asdict
 from enum import IntEnum
+from functools import partial
 from typing import Any, Self
 
 from motorig.controls import CONTROL_UNITS, Controls, control_values
@@ -12,28 +13,35 @@ from motorig.cueing.algorithm import Cueing
 from motorig.cueing.loading import load_cueing
 from motorig.errors import InputError
 from motorig.faults import Fault, FaultError
+from motorig.files.archive import Archive, reading_through
 from motorig.files.output import prepare_output
 from motorig.ride.bench import BenchSettings, load_bench
 from motorig.ride.clock import LockStep, WallClock
-from motorig.ride.cockpit import open_cockpit
+from motorig.ride.cockpit import Cockpit, open_cockpit
 from motorig.ride.options import RideOptions
 from motorig.ride.outputs import open_stream
 from motorig.ride.riders import load_rider
+from motorig.ride.tuning import Tuning
 from motorig.riders.rider import Rider
 from motorig.rig.keeper import Keeper
 from motorig.signals import Signals
 from motorig.telemetry.commands import Commands
-from motorig.telemetry.stream import Json, Sink
+from motorig.telemetry.stream import Json, Sink, Stream, new_header
 from motorig.units import TICK_HZ, TICK_S, TICKS_PER_CUE
 from motorig.vehicles.loading import load_vehicle
+from motorig.vehicles.vehicle import Vehicle
 from motorig.world.referee import Referee
 from motorig.world.tracks import load_world
+from motorig.world.world import World
 
 FALL_TICKS = 2 * TICK_HZ
 FADE_OUT_S, FADE_IN_S = 0.2, 0.5
 MAX_PARKING_TICKS = 20 * TICK_HZ
 SECONDS_WITHOUT_ROAD = 30.0
 STUCK_AFTER_S = 60.0
+
+# `host_time` is when the tick had read its inputs, from the header's `started_ns`. It was `busy` for so long after.
+TIMING_UNITS = {"lateness": "s", "overruns": "", "host_time": "s", "busy": "s"}
 
 
 class State(IntEnum):
@@ -53,22 +61,27 @@ class Ride:
         options: RideOptions,
         sinks: Sequence[Sink] = (),
         *,
+        vehicle: Callable[[World, Signals], Vehicle] | None = None,
         rider: Rider | None = None,
         cueing: Cueing | None = None,
         bench: BenchSettings | None = None,
+        files: Archive | None = None,
     ) -> None:
-        """A rider, cueing or bench that is passed in stands in for the one named in `options`."""
+        """What is passed in stands in for what `options` names, and `files` for those on the disk."""
         self.options, self._sinks = options, sinks
         self.signals, self.commands = Signals(), Commands()
-        self._progress = self.signals.declare(
-            "", {"time": "s", "ride/state": "", "ride/lateness": "s", "ride/overruns": ""}
-        )
+        self._progress = self.signals.declare("", {"time": "s", "ride/state": ""})
+        self._timing = self.signals.declare("ride", TIMING_UNITS)
         self._inputs = self.signals.declare("rider", CONTROL_UNITS)
-        self.bench = bench or load_bench(options.bench)
-        self.world = load_world(options.track)
-        self.vehicle = load_vehicle(options.vehicle, self.world, self.signals)
-        self.rider = rider or load_rider(options.rider, self.vehicle, self.commands)
-        self.cueing = cueing or load_cueing(options.cueing, self.bench.platform)
+        self.files = dict(files or {})
+        with reading_through(self.files):
+            self.bench = bench or load_bench(options.bench)
+            self.world = load_world(options.track)
+            self.vehicle = (vehicle or partial(load_vehicle, options.vehicle))(self.world, self.signals)
+            self.rider = rider or load_rider(options.rider, self.vehicle, self.commands)
+            self.cueing = cueing or load_cueing(options.cueing, self.bench.platform)
+        own = {"vehicle": vehicle and self.vehicle, "rider": rider, "cueing": cueing}
+        self._stand_ins = {role: type(part).__name__ for role, part in own.items() if part}
         self.referee = Referee(self.world, self.signals)
         self._laps, self._seconds = self._choose_end()
         if options.out:
@@ -77,12 +90,13 @@ class Ride:
         self.state = State.RIDING
         self.ticks = self.falls = 0
         self.faults: list[Fault] = []
-        self.each_period: list[Callable[[], None]] = []  # called at 250 Hz; they may raise FaultError
+        self.each_period: list[Callable[[], None]] = []  # called at 250 Hz, between ticks; they may raise FaultError
         self._ticks_ridden = self._fell_at = 0
-        self._coupling = 1.0
+        self._coupling, self._read_at = 1.0, 0.0
         self.commands.on("stop", lambda _: self.stop())
         self.commands.on("pause", lambda _: self.pause())
         self.commands.on("resume", lambda _: self.resume())
+        self.commands.on("tune", lambda command: self.tune(command["key"], command["value"]))
 
     def _choose_end(self) -> tuple[int | None, float | None]:
         laps, seconds, road = self.options.laps, self.options.seconds, self.world.road
@@ -125,12 +139,12 @@ class Ride:
     def __enter__(self) -> Self:
         with ExitStack() as opened:
             self.clock = LockStep() if self.options.fast else WallClock()
-            self.cockpit = opened.enter_context(closing(open_cockpit(self.options, self.bench, self.signals)))
+            self.cockpit = opened.enter_context(closing(self._open_cockpit()))
             self.keeper = opened.enter_context(closing(Keeper(self.bench.platform, self.signals)))
             self.vehicle.share_steering_inertia(self.cockpit.bar_inertia)
             self._place()
-            about = {"bench": self.bench.model_dump(mode="json"), "shape": self.vehicle.shape}
-            self.stream = open_stream(self.options, about, self.signals, self.commands, self._sinks, opened)
+            self.tuning = Tuning(self.bench.handlebar, self.cockpit, self.cueing)
+            self.stream = self._open_stream(self._header(), opened)
             opened.push(self._wind_down)
             if not self.options.fast:
                 gc.collect()
@@ -141,9 +155,30 @@ class Ride:
                 self.cockpit.start(self.clock.wait)
             except FaultError as error:
                 self.fail(error.fault)
-            self.event("boards", **self.cockpit.describe())
+            self._announce_boards()
             self._opened = opened.pop_all()
         return self
+
+    def _open_cockpit(self) -> Cockpit:
+        return open_cockpit(self.options, self.bench, self.signals)
+
+    def _announce_boards(self) -> None:
+        self.event("boards", **self.cockpit.describe())
+
+    def _open_stream(self, header: Json, opened: ExitStack) -> Stream:
+        return open_stream(self.options, header, self.files, self.signals, self.commands, self._sinks, opened)
+
+    def _header(self) -> Json:
+        return {
+            **new_header(TICK_S),
+            "clock_origin_s": self.clock.start_counting(),
+            "options": self.options.describe(),
+            "stand_ins": self._stand_ins,
+            "bench": self.bench.model_dump(mode="json"),
+            "bar_inertia": self.cockpit.bar_inertia,
+            "shape": self.vehicle.shape,
+            "parameters": self.tuning.describe(),
+        }
 
     def __exit__(self, *exception: Any) -> None:
         self._opened.__exit__(*exception)
@@ -159,10 +194,22 @@ class Ride:
         except FaultError as error:
             self.fail(error.fault)
         self._publish()
+        if self.ticks % TICKS_PER_CUE == 0:
+            self._listen()
+
+    def _listen(self) -> None:
+        """What comes from outside acts only between ticks, where a replay can do it again."""
+        try:
+            self.commands.poll()
+            for call in self.each_period:
+                call()
+        except FaultError as error:
+            self.fail(error.fault)
 
     def _tick(self) -> None:
         riding = self.state is State.RIDING
         controls = self.cockpit.read(self.rider.step(self._ticks_ridden * TICK_S) if riding else Controls())
+        self._read_at = self.clock.now()
         controls.assist = self.rider.assist if self.options.assist is None else self.options.assist
         self._inputs[:] = control_values(controls)
         if riding:
@@ -190,14 +237,16 @@ class Ride:
         if self._seconds is None and not self.rider.endless and self.referee.stuck_s > STUCK_AFTER_S:
             advice = f"It got no further along the road for {STUCK_AFTER_S:g} s. Use --seconds to ride on regardless."
             raise FaultError("rider", "stuck", advice)
-        self.commands.poll()
-        for call in self.each_period:
-            call()
 
     def _publish(self) -> None:
         self.ticks += 1
-        self._progress[:] = self.time, self.state, self.clock.late_ns * 1e-9, self.clock.overruns
+        self._progress[:] = self.time, self.state
+        self._measure()
         self.stream.sample()
+
+    def _measure(self) -> None:
+        clock = self.clock
+        self._timing[:] = clock.late_ns * 1e-9, clock.overruns, self._read_at, clock.now() - self._read_at
 
     def _place(self) -> None:
         speed = self.vehicle.start_speed if self.options.start_speed is None else self.options.start_speed
@@ -213,12 +262,22 @@ class Ride:
         self.state = state
         self.event("state", state=state.name.lower(), **details)
 
+    def _note_action(self, op: str, **arguments: Any) -> None:
+        """A replay gives the command again."""
+        self.event("action", op=op, **arguments)
+
+    def tune(self, key: str, value: float) -> None:
+        """Change one of the header's `parameters`. Raises InputError for any other, or past its limits."""
+        self._note_action("tune", key=key, value=self.tuning.change(key, value))
+
     def pause(self) -> None:
         if self.state is State.RIDING:
+            self._note_action("pause")
             self._enter(State.PAUSED)
 
     def resume(self) -> None:
         if self.state is State.PAUSED:
+            self._note_action("resume")
             self._enter(State.RIDING)
 
     def fall(self, message: str) -> None:
@@ -235,20 +294,23 @@ class Ride:
         self.stop()
 
     def _wind_down(self, error_type: type[BaseException] | None, *_: object) -> None:
-        """Release the bar and park the platform. After a fault that is recorded too, as evidence."""
         self.stop()
-        summary = self.summary()
+        self.result = self.summary()
+        self._release_and_park()
+        self.stream.end(self.result if error_type is None else None)
+
+    def _release_and_park(self) -> None:
+        """After a fault this is recorded too, as evidence."""
         for tick in range(MAX_PARKING_TICKS):
             self.clock.wait()
             released = self.cockpit.release()
+            self._read_at = self.clock.now()
             if tick % TICKS_PER_CUE == 0:
                 self.keeper.park()
             if self.faults:
                 self._publish()
             if released and self.keeper.parked:
                 break
-        self.result = summary
-        self.stream.end(summary if error_type is None else None)
 
 
 def ride(options: RideOptions, sinks: Sequence[Sink] = ()) -> Json:

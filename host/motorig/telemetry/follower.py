@@ -1,5 +1,8 @@
 """Runs a sink in a process of its own, fed from the bus, so that it can never hold up the ride."""
 
+import contextlib
+import os
+import pickle
 import pkgutil
 import signal
 import subprocess
@@ -7,7 +10,7 @@ import sys
 import threading
 import time
 
-from motorig.errors import RigError
+from motorig.errors import InputError, MotorigError, RigError
 from motorig.telemetry.bus import Publisher, Subscriber
 from motorig.telemetry.commands import Commands, CommandSender
 
@@ -16,19 +19,27 @@ FINISH_WITHIN_S = 20
 
 
 class Follower:
-    def __init__(self, bus: Publisher, commands: Commands, sink: str, *arguments: str) -> None:
+    def __init__(self, bus: Publisher, commands: Commands, sink: str, *arguments: object) -> None:
         """`sink` is "module:Class". Returns once it has the header, so that it misses no row."""
-        ready = threading.Event()
-        commands.on("ready", lambda _: ready.set())
-        command = [sys.executable, "-m", __name__, bus.address, sink, *arguments]
+        answers: list[str | None] = []
+        commands.on("ready", lambda answer: answers.append(answer.get("refusal")))
+        command = [sys.executable, "-m", __name__, bus.address, sink]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        assert self.process.stdin
+        with contextlib.suppress(OSError):  # its death is reported below
+            pickle.dump((commands.address, arguments), self.process.stdin)
+            self.process.stdin.flush()
         deadline = time.monotonic() + START_WITHIN_S
-        while not ready.wait(0.005):
+        while not answers:
             if self.process.poll() is not None or time.monotonic() > deadline:
                 self.process.kill()
                 raise RigError(f"{sink} did not start; its own message, if any, is above.")
+            time.sleep(0.005)
             bus.greet_subscribers()
             commands.poll()
+        if answers[0]:
+            self.close()
+            raise InputError(answers[0])
 
     def close(self) -> None:
         try:
@@ -37,25 +48,26 @@ class Follower:
             self.process.kill()
 
 
-def _follow(address: str, sink_name: str, *arguments: str) -> None:
+def _follow(address: str, sink_name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the ride ends us, after it has parked
-    parent = threading.Thread(target=sys.stdin.read, daemon=True)  # returns when the ride closes or dies
+    command_address, arguments = pickle.load(sys.stdin.buffer)
+    parent = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)  # ends with the ride
     parent.start()
-    sink = pkgutil.resolve_name(sink_name)(*arguments)
-    subscriber = Subscriber(address, sink)
-    while subscriber.header is None and parent.is_alive():
-        subscriber.deliver(100)
-    if subscriber.header is None:
-        return
-    sender = CommandSender(subscriber.header["commands"])
-    sender.send("ready")
-    while not subscriber.ended and (subscriber.deliver(500) or parent.is_alive()):
-        pass
-    if not subscriber.ended:
-        sink.end(None)
-    sender.close()
-    subscriber.close()
-    parent.join()
+    with contextlib.closing(CommandSender(command_address)) as sender:
+        try:
+            sink = pkgutil.resolve_name(sink_name)(*arguments)
+        except MotorigError as error:
+            sender.send("ready", refusal=str(error))
+            return parent.join()
+        with contextlib.closing(Subscriber(address, sink)) as subscriber:
+            while subscriber.header is None and parent.is_alive():
+                subscriber.deliver(100)
+            sender.send("ready")
+            while not subscriber.ended and (subscriber.deliver(500) or parent.is_alive()):
+                pass
+            if subscriber.header is not None and not subscriber.ended:
+                sink.end(None)
+    return parent.join()
 
 
 if __name__ == "__main__":

@@ -1,0 +1,60 @@
+"""What may be changed while riding: the handlebar's gains and the cueing. Never a limit."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from motorig.boards.settings import HandlebarSettings
+from motorig.cueing.algorithm import Cueing
+from motorig.errors import InputError, suggestion
+from motorig.files.changes import numeric_fields, with_changes
+from motorig.files.settings import Settings
+from motorig.ride.cockpit import Cockpit
+from motorig.telemetry.stream import Json
+
+HANDLEBAR_GAINS = ("bandwidth_hz", "back_emf_share", "stiffness", "damping", "rate_filter_hz")
+
+
+@dataclass
+class _Part:
+    settings: Settings
+    retune: Callable[[Any], None]
+    allowed: tuple[str, ...] = ("",)  # how a key may start
+
+
+def _bound(field: FieldInfo, *kinds: str) -> float | None:
+    return next((getattr(rule, kind) for rule in field.metadata for kind in kinds if hasattr(rule, kind)), None)
+
+
+class Tuning:
+    def __init__(self, handlebar: HandlebarSettings, cockpit: Cockpit, cueing: Cueing) -> None:
+        self._parts: dict[str, _Part] = {}
+        if cockpit.bar_inertia:
+            self._parts["handlebar"] = _Part(handlebar, cockpit.retune, HANDLEBAR_GAINS)
+        if (settings := getattr(cueing, "settings", None)) is not None and hasattr(cueing, "retune"):
+            self._parts["cueing"] = _Part(settings, cueing.retune)
+        self._keys = set(self.describe())
+
+    def _fields(self) -> Iterator[tuple[str, float, FieldInfo]]:
+        for name, part in self._parts.items():
+            for key, value, field in numeric_fields(part.settings):
+                if key.startswith(part.allowed):
+                    yield f"{name}.{key}", value, field
+
+    def describe(self) -> Json:
+        return {
+            key: {"value": value, "min": _bound(field, "ge", "gt"), "max": _bound(field, "le", "lt")}
+            for key, value, field in self._fields()
+        }
+
+    def change(self, key: str, value: float) -> float:
+        if key not in self._keys:
+            raise InputError(f"'{key}' cannot be tuned while riding. {suggestion(str(key), self._keys)}")
+        name, _, inner = key.partition(".")
+        part = self._parts[name]
+        changed = with_changes(part.settings, {inner: float(value)}, name)
+        part.retune(changed)
+        part.settings = changed
+        return float(value)
