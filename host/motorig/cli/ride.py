@@ -3,7 +3,7 @@
 import signal
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
@@ -12,15 +12,20 @@ from motorig.cli.common import AsJson, BenchFile, Overwrite, report
 from motorig.faults import Fault
 from motorig.files.output import unused_name
 
+if TYPE_CHECKING:
+    from motorig.ride.ride import Ride
+
+NOT_OPTIONS = ("as_json", "bridge")
+
 
 def register(app: typer.Typer) -> None:
     app.command()(ride)
 
 
 def ride(
-    track: Annotated[str | None, Option(help="oval (the default), flat, or a centre-line CSV.")] = None,
+    track: Annotated[str | None, Option(help="oval (the default), lake, flat, or a GPX or CSV file.")] = None,
     vehicle: Annotated[str | None, Option(help="A built-in vehicle, or its file.")] = None,
-    rider: Annotated[str | None, Option(help="auto (the default), or a CSV of controls against time.")] = None,
+    rider: Annotated[str | None, Option(help="auto (the default), keys, boards, bridge, or a CSV script.")] = None,
     boards: Annotated[str | None, Option(help="sim (the default), micropython or none.")] = None,
     cueing: Annotated[str | None, Option(help="An algorithm, or its settings file.")] = None,
     bench: BenchFile = None,
@@ -30,30 +35,44 @@ def ride(
     seconds: Annotated[float | None, Option(help="End after this much ride time.")] = None,
     fast: Annotated[bool, Option("--fast", help="Run in lock-step, as fast as possible.")] = False,
     out: Annotated[Path | None, Option(help="The recording. By default a new file in recordings/.")] = None,
+    scope: Annotated[bool, Option("--scope", help="Plot its signals live.")] = False,
+    bridge: Annotated[list[str] | None, Option(help="Start a bridge, as in `motorig bridge`. May be repeated.")] = None,
     overwrite: Overwrite = False,
     as_json: AsJson = False,
 ) -> None:
     """Ride, and record it. With no end given, the virtual rider does one lap, and a script runs to its last row."""
-    chosen = {name: value for name, value in locals().items() if value is not None and name != "as_json"}
+    chosen = {name: value for name, value in locals().items() if value is not None and name not in NOT_OPTIONS}
     from motorig.ride.options import RideOptions
     from motorig.ride.ride import Ride
 
-    session = Ride(RideOptions(**{**chosen, "out": out or _new_recording(), "status": True}))
+    chosen |= {"out": out or _new_recording(), "status": True, "bridges": tuple(bridge or ())}
+    result = run_to_the_end(Ride(RideOptions(**chosen)))
+    report(result, describe_ride(result), as_json, failed=bool(result["faults"]))
+
+
+def run_to_the_end(session: "Ride") -> dict[str, Any]:
+    """Ctrl-C and SIGTERM end it as a stop button would."""
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: session.stop())
     with session:
         session.run()
-    report(session.result, describe_ride(session.result), as_json, failed=bool(session.faults))
+    return session.result
 
 
 def _new_recording() -> Path:
     return unused_name(Path(f"recordings/ride-{datetime.now():%Y%m%d-%H%M%S}.mcap"))
 
 
+def describe_faults(summary: dict[str, Any]) -> list[str]:
+    return [str(Fault(**fault)) for fault in summary["faults"]]
+
+
 def describe_ride(summary: dict[str, Any]) -> str:
     lines = [
         "Rode {distance_m:.0f} m in {seconds:.1f} s. Laps: {laps}. Falls: {falls}. "
         "Off the track: {off_track_s:.1f} s.".format(**summary),
-        *(str(Fault(**fault)) for fault in summary["faults"]),
+        *([f"Best lap: {min(summary['lap_times_s']):.1f} s."] if summary["lap_times_s"] else []),
+        *(["It ended in a crash."] if summary["crashed"] else []),
+        *describe_faults(summary),
     ]
     return "\n".join(lines + [f"Recorded in {summary['recording']}"] * bool(summary["recording"]))

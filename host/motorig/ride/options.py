@@ -7,6 +7,7 @@ from typing import Any
 
 from motorig.cueing.loading import DEFAULT_CUEING
 from motorig.errors import InputError, suggestion
+from motorig.telemetry.bridge_kinds import find_bridge
 from motorig.vehicles.loading import DEFAULT_VEHICLE
 
 BOARD_KINDS = ("sim", "micropython", "none")
@@ -36,6 +37,10 @@ class RideOptions:
         return {key: str(value) if isinstance(value, Path) else value for key, value in asdict(self).items()}
 
     def __post_init__(self) -> None:
+        for choice in self.bridges:
+            find_bridge(choice)
+        if self.fast and (self.scope or self.bridges or self.rider == "bridge"):
+            raise InputError("A scope or a bridge needs a ride on the wall clock. Leave out --fast.")
         if self.assist is not None and not 0 <= self.assist <= 1:
             raise InputError(f"--assist is {self.assist:g}, but must be 0 (none) to 1 (full).")
         if self.boards is not None and self.boards not in BOARD_KINDS:

@@ -1,11 +1,16 @@
 """Where a ride's stream goes: in lock-step straight to its sinks, on the wall clock over the bus to other processes."""
 
+import importlib.util
+import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
+from motorig.errors import import_extra
 from motorig.files.archive import Archive
 from motorig.ride.options import RideOptions
 from motorig.signals import Signals
+from motorig.telemetry.bridge_kinds import find_bridge
 from motorig.telemetry.bus import Publisher
 from motorig.telemetry.commands import Commands
 from motorig.telemetry.follower import Follower
@@ -40,4 +45,16 @@ def open_stream(
         opened.callback(Follower(bus, commands, "motorig.telemetry.recorder:Recorder", options.out, files).close)
     if options.status:
         opened.callback(Follower(bus, commands, "motorig.telemetry.status:StatusDisplay").close)
+    for name, address in map(find_bridge, options.bridges):
+        opened.callback(Follower(bus, commands, name, address).close)
+    if options.scope:
+        _open_scope(bus.address, opened)
     return stream
+
+
+def _open_scope(address: str, opened: ExitStack) -> None:
+    if not importlib.util.find_spec("pyqtgraph"):  # importing it would load Qt into the ride
+        import_extra("pyqtgraph", "scope")
+    command = [sys.executable, "-m", "motorig", "scope", "--bus", address, "--until-input-ends"]
+    scope = opened.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True))
+    opened.callback(scope.kill)

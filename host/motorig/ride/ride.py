@@ -22,6 +22,7 @@ from motorig.ride.options import RideOptions
 from motorig.ride.outputs import open_stream
 from motorig.ride.riders import load_rider
 from motorig.ride.tuning import Tuning
+from motorig.riders.remote import RemoteRider
 from motorig.riders.rider import Rider
 from motorig.rig.keeper import Keeper
 from motorig.signals import Signals
@@ -30,6 +31,7 @@ from motorig.telemetry.stream import Json, Sink, Stream, new_header
 from motorig.units import TICK_HZ, TICK_S, TICKS_PER_CUE
 from motorig.vehicles.loading import load_vehicle
 from motorig.vehicles.vehicle import Vehicle
+from motorig.world.collisions import Collisions
 from motorig.world.referee import Referee
 from motorig.world.tracks import load_world
 from motorig.world.world import World
@@ -51,6 +53,7 @@ class State(IntEnum):
     PAUSED = 1
     FALLEN = 2
     STOPPING = 3
+    CRASHED = 4  # the ride is over, unless a person restarts it
 
 
 class Ride:
@@ -78,11 +81,14 @@ class Ride:
             self.bench = bench or load_bench(options.bench)
             self.world = load_world(options.track)
             self.vehicle = (vehicle or partial(load_vehicle, options.vehicle))(self.world, self.signals)
-            self.rider = rider or load_rider(options.rider, self.vehicle, self.commands)
+            self.rider = rider or self._load_rider()
             self.cueing = cueing or load_cueing(options.cueing, self.bench.platform)
+        if options.assist is not None:
+            self.rider.assist = options.assist
         own = {"vehicle": vehicle and self.vehicle, "rider": rider, "cueing": cueing}
         self._stand_ins = {role: type(part).__name__ for role, part in own.items() if part}
         self.referee = Referee(self.world, self.signals)
+        self.collisions = Collisions(self.world, self.vehicle.shape, self.signals)
         self._laps, self._seconds = self._choose_end()
         if options.out:
             prepare_output(options.out, options.overwrite)
@@ -96,7 +102,13 @@ class Ride:
         self.commands.on("stop", lambda _: self.stop())
         self.commands.on("pause", lambda _: self.pause())
         self.commands.on("resume", lambda _: self.resume())
+        self.commands.on("restart", lambda _: self.restart())
         self.commands.on("tune", lambda command: self.tune(command["key"], command["value"]))
+
+    def _load_rider(self) -> Rider:
+        if self.options.rider == "bridge":
+            return RemoteRider(self.commands)
+        return load_rider(self.options.rider, self.vehicle, self.commands, self.bench)
 
     def _choose_end(self) -> tuple[int | None, float | None]:
         laps, seconds, road = self.options.laps, self.options.seconds, self.world.road
@@ -120,6 +132,7 @@ class Ride:
     def finished(self) -> bool:
         return (
             self.state is State.STOPPING
+            or (self.state is State.CRASHED and not self.rider.endless)
             or (self._seconds is not None and self.time >= self._seconds)
             or (self._laps is not None and self.referee.laps >= self._laps)
         )
@@ -131,6 +144,9 @@ class Ride:
             "distance_m": self.referee.travelled,
             "falls": self.falls,
             "off_track_s": self.referee.off_track_s,
+            "lap_times_s": list(self.referee.lap_times),
+            "collisions": len(self.collisions.history),
+            "crashed": any(each.fatal for each in self.collisions.history),
             "faults": [asdict(fault) for fault in self.faults],
             "overruns": self.clock.overruns,
             "recording": self.options.out and str(self.options.out),
@@ -210,7 +226,7 @@ class Ride:
         riding = self.state is State.RIDING
         controls = self.cockpit.read(self.rider.step(self._ticks_ridden * TICK_S) if riding else Controls())
         self._read_at = self.clock.now()
-        controls.assist = self.rider.assist if self.options.assist is None else self.options.assist
+        controls.assist = self.rider.assist
         self._inputs[:] = control_values(controls)
         if riding:
             self.vehicle.step(controls)
@@ -223,13 +239,19 @@ class Ride:
             self._period()
 
     def _period(self) -> None:
-        motion = None
+        motion = collision = None
         if self.state is State.RIDING:
             motion = self.vehicle.motion(self.time)
             self.referee.watch(motion)
+            collision = self.collisions.watch(motion)  # before the cueing, since it sets the motion's impact
         self.keeper.follow(self.cueing.step(motion))
 
-        if self.state is State.RIDING and self.vehicle.fallen:
+        if collision and collision.fatal:
+            self.falls += 1
+            self._enter(State.CRASHED, message=f"{collision} That ends the ride.")
+        elif collision:
+            self.fall(str(collision))
+        elif self.state is State.RIDING and self.vehicle.fallen:
             self.fall("The rider fell.")
         elif self.state is State.FALLEN and self.ticks - self._fell_at >= FALL_TICKS:
             self._place()
@@ -253,12 +275,15 @@ class Ride:
         self.vehicle.place(self.referee.progress, min(speed, self.vehicle.start_speed) if self.falls else speed)
         self.rider.restart(self.referee.progress)
         self.referee.restart()
+        self.collisions.restart(self.referee.progress)
 
     def event(self, kind: str, **details: Any) -> None:
         """Record that something happened. A `message` is also shown to the user."""
         self.stream.event({"time": self.time, "kind": kind, **details})
 
     def _enter(self, state: State, **details: Any) -> None:
+        if self.state is State.STOPPING:  # a signal handler may have come in between
+            return
         self.state = state
         self.event("state", state=state.name.lower(), **details)
 
@@ -271,13 +296,23 @@ class Ride:
         self._note_action("tune", key=key, value=self.tuning.change(key, value))
 
     def pause(self) -> None:
-        if self.state is State.RIDING:
+        if self.state in (State.RIDING, State.FALLEN):
             self._note_action("pause")
+            if self.state is State.FALLEN:
+                self._place()
             self._enter(State.PAUSED)
 
     def resume(self) -> None:
         if self.state is State.PAUSED:
             self._note_action("resume")
+            self._enter(State.RIDING)
+
+    def restart(self) -> None:
+        """Go back to the start line. Only while the vehicle is still, so that the rig feels no jump."""
+        if self.state in (State.PAUSED, State.FALLEN, State.CRASHED):
+            self._note_action("restart")
+            self.referee.return_to_start()
+            self._place()
             self._enter(State.RIDING)
 
     def fall(self, message: str) -> None:

@@ -5,6 +5,7 @@ Only what the ride has registered is obeyed, and nothing that arms or raises a l
 
 import contextlib
 import json
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +18,9 @@ from motorig.telemetry.stream import Json
 MAX_COMMAND_BYTES = 4096
 QUEUED_COMMANDS = 64
 COMMANDS_PER_POLL = 4
+
+# What another program may control, in the order of their ids in a UDP packet.
+REMOTE_CONTROLS = ("throttle", "clutch", "front_brake", "rear_brake", "steer_torque", "lean", "shift", "starter")
 
 
 class Commands:
@@ -66,10 +70,12 @@ class CommandSender:
         self._socket = zmq.Context().socket(zmq.PUSH)
         self._socket.setsockopt(zmq.SNDHWM, QUEUED_COMMANDS)
         self._socket.connect(address)
+        self._lock = threading.Lock()
 
     def send(self, op: str, **arguments: Any) -> None:
-        with contextlib.suppress(zmq.Again):
+        with self._lock, contextlib.suppress(zmq.ZMQError):  # the queue is full, or the sender is closed
             self._socket.send_json({"op": op, **arguments}, zmq.NOBLOCK)
 
     def close(self) -> None:
-        self._socket.context.destroy(linger=200)
+        with self._lock:
+            self._socket.context.destroy(linger=200)

@@ -41,6 +41,13 @@ def choose_signals(patterns: Iterable[str], names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
+def at_rate(batch: Floats, rate_hz: float, step_s: float) -> Floats:
+    """The first row of each period, as it is."""
+    periods = batch[:, 0] * rate_hz + 1e-7
+    kept: Floats = batch[np.floor(periods) > np.floor(periods - step_s * rate_hz)]
+    return kept
+
+
 def _with_gaps_empty(batches: Iterable[Floats], step_s: float) -> Iterator[Floats]:
     """A tick that was lost keeps its time, and has no values."""
     expected = None
@@ -58,7 +65,6 @@ def _with_gaps_empty(batches: Iterable[Floats], step_s: float) -> Iterator[Float
 def export(
     source: Path, target: Path, overwrite: bool = False, signals: Sequence[str] = (), rate: float | None = None
 ) -> Json:
-    """With a `rate`, the first tick of each period is kept as it is."""
     recording = Recording(source)
     names = choose_signals(signals or ["*"], recording.units)
     if rate is not None and not 0 < rate * recording.step_s <= 1 + 1e-9:
@@ -70,8 +76,7 @@ def export(
         sink.begin({**recording.header, "signals": {name: recording.units[name] for name in names}})
         for batch in _with_gaps_empty(recording.batches(names), recording.step_s):
             if rate is not None:
-                periods = batch[:, 0] * rate + 1e-7
-                batch = batch[np.floor(periods) > np.floor(periods - recording.step_s * rate)]
+                batch = at_rate(batch, rate, recording.step_s)
             sink.rows(batch)
             rows += len(batch)
         sink.end(recording.summary)

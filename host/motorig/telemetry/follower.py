@@ -67,6 +67,8 @@ def _follow(address: str, sink_name: str) -> None:
                 pass
             if subscriber.header is not None and not subscriber.ended:
                 sink.end(None)
+        if hasattr(sink, "close"):
+            sink.close()
     return parent.join()
 
 

@@ -1,0 +1,1 @@
+"""Open interfaces to a ride, each in a process of its own."""
