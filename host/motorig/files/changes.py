@@ -66,8 +66,10 @@ def settings_toml(settings: Settings) -> str:
     return tomlkit.dumps({"format": FORMAT, **settings.model_dump(mode="json", exclude_none=True)})
 
 
-def save_changes(path: Path, changes: Changes) -> None:
-    """Write these keys into a settings file, new or not, and keep its other values and its comments."""
-    document = tomlkit.parse(read_toml(path)[1] if path.exists() else f"format = {FORMAT}\n")
+def save_changes(path: Path, changes: Changes, start: Mapping[str, Any] | None = None) -> None:
+    """Write these keys into a settings file, and keep its other values and its comments. A new one has `start`."""
+    document = tomlkit.parse(
+        read_toml(path)[1] if path.exists() else tomlkit.dumps({"format": FORMAT, **(start or {})})
+    )
     _assign(document, changes, path)
     replace_text(path, tomlkit.dumps(document))

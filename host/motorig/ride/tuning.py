@@ -49,6 +49,10 @@ class Tuning:
             for key, value, field in self._fields()
         }
 
+    def cueing_settings(self) -> Json:
+        part = self._parts.get("cueing")
+        return part.settings.model_dump(mode="json", exclude_none=True) if part else {}
+
     def change(self, key: str, value: float) -> float:
         if key not in self._keys:
             raise InputError(f"'{key}' cannot be tuned while riding. {suggestion(str(key), self._keys)}")

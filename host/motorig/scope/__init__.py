@@ -1,0 +1,1 @@
+"""The live scope: a Qt window in a process of its own."""
