@@ -1,4 +1,4 @@
-"""The three cffi extensions. Each takes every C file in its folder, and its declarations from the headers."""
+"""The three cffi extensions. Each takes every C file in its folders, and its declarations from the headers."""
 
 import re
 import sys
@@ -24,8 +24,12 @@ def in_include_order(headers: list[Path]) -> list[Path]:
     return ordered
 
 
-def extension(module: str, folder: str) -> FFI:
-    headers = in_include_order(sorted(Path(folder).rglob("*.h")))
+def c_files(*folders: str) -> set[Path]:
+    return {path for folder in folders for path in Path(folder).rglob("*.[ch]")}
+
+
+def extension(module: str, files: set[Path]) -> FFI:
+    headers = in_include_order(sorted(path for path in files if path.suffix == ".h"))
     builder = FFI()
     for header in headers:
         text = header.read_text(encoding="utf-8")
@@ -34,7 +38,7 @@ def extension(module: str, folder: str) -> FFI:
     builder.set_source(
         module,
         "".join(f'#include "{header.name}"\n' for header in headers),
-        sources=[path.as_posix() for path in sorted(Path(folder).rglob("*.c"))],
+        sources=[path.as_posix() for path in sorted(files) if path.suffix == ".c"],
         include_dirs=sorted({header.parent.as_posix() for header in headers}),
         depends=[header.as_posix() for header in headers],
         extra_compile_args=FLAGS,
@@ -42,6 +46,7 @@ def extension(module: str, folder: str) -> FFI:
     return builder
 
 
-core = extension("motorig._core", "shared")
-physics = extension("motorig._physics", "host/motorig")
-plants = extension("motorig_hil._plants", "hil/motorig_hil")
+LINK = "host/motorig/boards"  # the host's end of the link is built on shared/
+core = extension("motorig._core", c_files("shared", LINK))
+physics = extension("motorig._physics", c_files("host/motorig") - c_files(LINK))
+plants = extension("motorig_hil._plants", c_files("hil/motorig_hil"))
