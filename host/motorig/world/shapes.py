@@ -44,7 +44,7 @@ class Shape:
 
 _PLAIN = Shape((0.0, 0.0, 1.2), Outline(-0.2, 0.2, 0.3), (Part("box", (1.0, 0.6, 0.4), (0.0, 0.0, 0.2)),))
 # The page has its own model of the motorcycle, which therefore lists no parts.
-_SHAPES = {"motorcycle": Shape((0.44, 0.0, 1.43), Outline(0.05, 1.4, 0.35))}
+_SHAPES = {"motorcycle": Shape((0.46, 0.0, 1.45), Outline(0.05, 1.4, 0.35))}
 
 
 def register_shape(name: str, shape: Shape) -> str:

@@ -1,0 +1,31 @@
+"""Adds the lean of a person's upper body, as a headset shows it, to their other controls."""
+
+import math
+
+from motorig.controls import Controls
+from motorig.riders.rider import Rider
+from motorig.units import TICK_S
+
+HIP_TO_EYE = 0.7  # m
+MOST_LEAN = math.radians(30)
+LAG_S = 0.05  # a headset reports in steps, and jumps when it finds its place again
+
+
+class Leaning(Rider):
+    def __init__(self, person: Rider) -> None:
+        self.person = person
+        self.duration, self.endless, self.assist = person.duration, person.endless, person.assist
+        self._wanted = self._lean = 0.0
+
+    def move_head(self, leftward: float) -> None:
+        """In metres from where it rests."""
+        self._wanted = max(-MOST_LEAN, min(MOST_LEAN, -math.atan(leftward / HIP_TO_EYE)))
+
+    def step(self, time: float) -> Controls:
+        controls = self.person.step(time)
+        self._lean += (self._wanted - self._lean) * TICK_S / LAG_S
+        controls.lean = self._lean
+        return controls
+
+    def restart(self, distance: float) -> None:
+        self.person.restart(distance)

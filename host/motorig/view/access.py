@@ -1,0 +1,97 @@
+"""Who may reach the view: our own page on this computer or, if the user says so, over HTTPS with a token."""
+
+import datetime
+import ipaddress
+import secrets
+import socket
+import ssl
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+from platformdirs import user_state_path
+
+from motorig.errors import InputError, import_extra
+
+USUAL_PORT = 47820  # a browser keeps its permissions for each port
+LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+TOKEN_LETTERS, TOKEN_LENGTH = "abcdefghjkmnpqrstuvwxyz23456789", 12  # 59 bits that can be typed in a headset
+COOKIE = "motorig_token"
+CERTIFICATE_DAYS = 365
+
+
+class Access:
+    def __init__(self, host: str | None) -> None:
+        """Without a host: plain HTTP on loopback, which browsers count as secure."""
+        self.listener = _listen(host or LOOPBACK_NAMES[0])
+        self.tls = _tls(host) if host else None
+        self._token = "".join(secrets.choice(TOKEN_LETTERS) for _ in range(TOKEN_LENGTH)) if host else None
+        port = self.listener.getsockname()[1]
+        self.url = f"https://{host}:{port}/?token={self._token}" if host else f"http://{LOOPBACK_NAMES[0]}:{port}/"
+
+    @web.middleware
+    async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        own_origin = f"{request.scheme}://{request.host}"
+        if request.headers.get("Origin", own_origin) != own_origin:  # browsers always send it with a WebSocket
+            raise web.HTTPForbidden(text="Only motorig's own page may connect.")
+        if self._token is None:
+            if request.host.partition(":")[0] not in LOOPBACK_NAMES:  # another site's name, pointed at this computer
+                raise web.HTTPForbidden(text=f"Open {self.url}")
+            return await handler(request)
+        offered = request.query.get("token") or request.cookies.get(COOKIE, "")
+        if not secrets.compare_digest(offered.encode(errors="replace"), self._token.encode()):
+            raise web.HTTPForbidden(text="The token is wrong or missing. Open the whole address that motorig printed.")
+        response = await handler(request)
+        if not response.prepared:
+            response.set_cookie(COOKIE, self._token, secure=True, httponly=True, samesite="Strict")
+        return response
+
+
+def _listen(host: str) -> socket.socket:
+    advice = "Give the IPv4 address or name by which the headset reaches this computer."
+    try:
+        address = socket.gethostbyname(host)
+        if ipaddress.ip_address(address).is_unspecified:
+            raise InputError(f"--view-host is '{host}', which a headset cannot open. {advice}")
+        try:
+            return socket.create_server((address, USUAL_PORT))
+        except OSError:  # another ride has it
+            return socket.create_server((address, 0))
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"--view-host is '{host}', where the view cannot listen ({error}). {advice}") from None
+
+
+def _tls(host: str) -> ssl.SSLContext:
+    """The certificate is kept, so that the headset's browser has to be told to trust it only once."""
+    kept = user_state_path("motorig", ensure_exists=True) / f"view-{host}.pem"
+    age = datetime.datetime.now().timestamp() - kept.stat().st_mtime if kept.exists() else float("inf")
+    if age > datetime.timedelta(CERTIFICATE_DAYS - 1).total_seconds():
+        _write_certificate(kept, host)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    try:
+        context.load_cert_chain(kept)
+    except OSError:
+        raise InputError("is not a certificate with its key. Delete it, and motorig makes another.", kept) from None
+    return context
+
+
+def _write_certificate(path: Path, host: str) -> None:
+    import_extra("cryptography", "view")
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
+    subject: x509.GeneralName
+    try:
+        subject = x509.IPAddress(ipaddress.ip_address(host))
+    except ValueError:
+        subject = x509.DNSName(host)
+    key, name = ec.generate_private_key(ec.SECP256R1()), x509.Name.from_rfc4514_string("CN=motorig")
+    now = datetime.datetime.now(datetime.UTC)
+    valid = now - datetime.timedelta(1), now + datetime.timedelta(CERTIFICATE_DAYS)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number(), *valid)
+    certificate = builder.add_extension(x509.SubjectAlternativeName([subject]), False).sign(key, hashes.SHA256())
+    pem = serialization.Encoding.PEM
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.touch(mode=0o600)
+    path.write_bytes(secret + certificate.public_bytes(pem))

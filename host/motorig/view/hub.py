@@ -1,0 +1,145 @@
+"""Passes a ride on to any number of pages, and what two of them ask for back to the ride."""
+
+import asyncio
+import json
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from aiohttp import web
+
+from motorig.ride.ride import State
+from motorig.signals import Floats
+from motorig.telemetry.commands import CommandSender
+from motorig.telemetry.stream import Json
+from motorig.world.shapes import Part
+
+QUEUED_NOTICES = 64
+# What every page shows, plays or cancels. A shape's joints add their own signals.
+SHOWN = (
+    "ride/state", "track/", "rig/pose/", "rider/", "vehicle/position/", "vehicle/speed", "vehicle/steer/angle",
+    "vehicle/suspension/", "vehicle/engine/", "vehicle/gear", "vehicle/tyre/front/s", "vehicle/tyre/rear/s",
+)  # fmt: skip
+DRIVING = ("resume", "restart", "track")
+
+
+def joint_signals(parts: Iterable[Part]) -> Iterator[str]:
+    for part in parts:
+        yield from (joint.signal for joint in part.joints)
+        yield from joint_signals(part.parts)
+
+
+class Page:
+    """One connection. A slow one misses frames, and holds up nothing else."""
+
+    def __init__(self, socket: web.WebSocketResponse) -> None:
+        self.socket = socket
+        self._notices: deque[Json] = deque(maxlen=QUEUED_NOTICES)
+        self._frame: str | None = None
+        self._news = asyncio.Event()
+
+    def tell(self, notice: Json) -> None:
+        self._notices.append(notice)
+        self._frame = None  # it may be of the ride before
+        self._news.set()
+
+    def show(self, frame: str) -> None:
+        self._frame = frame
+        self._news.set()
+
+    async def send_forever(self) -> None:
+        while await self._news.wait():
+            self._news.clear()
+            while self._notices:
+                await self.socket.send_json(self._notices.popleft())
+            frame, self._frame = self._frame, None
+            if frame:
+                await self.socket.send_str(frame)
+
+
+class Hub:
+    """The sink of one ride after another.
+
+    Any page may pause or stop. The `driver` is the page that last started the ride, and it alone sends controls.
+    The `headset` is the first page in VR, and it alone sends the head's position and keeps the ride's watchdog quiet.
+    """
+
+    def __init__(self) -> None:
+        self._pages: set[Page] = set()
+        self._driver: Page | None = None
+        self._headset: Page | None = None
+        self._commands: CommandSender | None = None
+        self._so_far: dict[str, Json] = {}  # what a page that comes late must be told
+        self._riding = False
+
+    def expect(self, about: Json, parts: Iterable[Part], commands: str) -> None:
+        """A ride is about to begin."""
+        self.close()
+        self._about, self._wanted, self._commands = about, (*SHOWN, *joint_signals(parts)), CommandSender(commands)
+
+    def close(self) -> None:
+        if self._commands:
+            self._commands.close()
+        self._commands = None
+
+    def begin(self, header: Json) -> None:
+        names = list(header["signals"])
+        self._state = names.index("ride/state")
+        self._columns = [column for column, name in enumerate(names) if name.startswith(self._wanted)]
+        self._so_far.clear()
+        self._announce({"type": "ride", **self._about, "signals": [names[column] for column in self._columns]})
+
+    def rows(self, batch: Floats) -> None:
+        newest = batch[-1]
+        self._riding = newest[self._state] in (State.RIDING, State.FALLEN)
+        if self._pages:
+            values = [round(value, 6) if math.isfinite(value) else 0.0 for value in newest[self._columns].tolist()]
+            frame = json.dumps({"type": "frame", "time": newest[0], "values": values}, separators=(",", ":"))
+            for page in self._pages:
+                page.show(frame)
+
+    def event(self, event: Json) -> None:
+        if event["kind"] in ("state", "fault"):
+            self._announce({**event, "type": event["kind"]})
+
+    def end(self, summary: Json | None) -> None:
+        self._riding = False
+        self._announce({"type": "end", "summary": summary})
+
+    def _announce(self, notice: Json) -> None:
+        self._so_far[notice["type"]] = notice
+        for page in self._pages:
+            page.tell(notice)
+
+    def join(self, page: Page) -> None:
+        self._pages.add(page)
+        for notice in self._so_far.values():
+            page.tell(notice)
+
+    def leave(self, page: Page) -> None:
+        self._pages.discard(page)
+        if page is self._headset:
+            self._headset = None
+            self._forward("headset_lost")
+        if page is self._driver:
+            self._driver = None
+            self._forward("unattended")
+
+    def hear(self, page: Page, message: Json) -> None:
+        """The ride checks the values. This decides only who may say what."""
+        op = message.pop("op")
+        if op in DRIVING and not (self._riding and self._driver):
+            self._driver = page
+        if op == "headset":
+            self._headset = self._headset or page
+        allowed = ["pause", "stop"]
+        allowed += [*DRIVING, "keys", "unattended"] if page is self._driver else []
+        allowed += ["headset", "headset_off"] if page is self._headset else []
+        if op in allowed:
+            self._forward(op, **message)
+            if op == "headset_off":
+                self._headset = None
+
+    def _forward(self, op: str, /, **arguments: object) -> None:
+        if self._commands:
+            self._commands.send(op, **arguments)

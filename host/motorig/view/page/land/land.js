@@ -1,0 +1,93 @@
+// Keeps just the land within sight of the rider built, so that a frame costs the same on a track of any length.
+
+import { Group, Mesh, PlaneGeometry, Vector2, Vector3 } from "three";
+import { dispose } from "../models/workshop.js";
+import { Road, TILE_CELLS, Terrain, unpack } from "./ground.js";
+import { Scenery } from "./scenery.js";
+import { SUN } from "./sky.js";
+import { groundMaterial, waterMaterial } from "./surfaces.js";
+
+const RANGE = 750; // m, or less on a fine grid
+const MOST_TILES_AHEAD = 3;
+const MOST_STRETCHES = 20;
+const GATHER_EVERY = 0.03; // of the range
+const NO_WATER = -1e9;
+
+export class Land {
+  group = new Group();
+  #terrain;
+  #road;
+  #scenery;
+  #material;
+  #built = new Map();
+  #gatheredAt = new Vector2(Infinity, 0);
+  #vehicleShadow = Array.from({ length: 4 }, () => new Vector3());
+  #time = { value: 0 };
+
+  constructor(scene) {
+    this.#terrain = new Terrain(scene.terrain);
+    this.#road = scene.road && new Road(scene.road, this.#terrain);
+    this.range = Math.min(RANGE, MOST_TILES_AHEAD * TILE_CELLS * this.#terrain.cell);
+    const obstacles = Object.fromEntries(Object.entries(scene.obstacles).map(([kind, packed]) => [kind, unpack(packed)]));
+    if (this.#road) obstacles.post = this.#road.posts();
+    this.#scenery = new Scenery(obstacles, scene.name, this.range);
+    this.#material = groundMaterial({
+      shade: { value: this.#scenery.shade },
+      shadeSquare: { value: this.#scenery.shadeSquare },
+      vehicleShadow: { value: this.#vehicleShadow },
+      waterLevel: { value: scene.water_level ?? NO_WATER },
+      centreLine: { value: Number(scene.ambience !== "stadium") },
+      openPaving: { value: Number(this.#terrain.paved) },
+    });
+    this.group.add(this.#scenery.group);
+    if (scene.water_level !== null) this.group.add(this.#water(scene.water_level));
+  }
+
+  #water(level) {
+    const { x, y, cell, columns, rows } = this.#terrain;
+    const [width, depth] = [cell * (columns - 1), cell * (rows - 1)];
+    const surface = new PlaneGeometry(width, depth, 8, 8).translate(x + width / 2, y + depth / 2, level);
+    return Object.assign(new Mesh(surface, waterMaterial(this.#time)), { renderOrder: 1 });
+  }
+
+  heightAt(x, y) {
+    return this.#terrain.heightAt(x, y);
+  }
+
+  /** @param {Matrix4} vehicle its pose */
+  follow(vehicle, shape, time) {
+    const origin = new Vector3().setFromMatrixPosition(vehicle);
+    const here = new Vector2(origin.x, origin.y);
+    this.#time.value = time;
+    this.#castShadow(vehicle, origin.z, shape);
+    if (here.distanceTo(this.#gatheredAt) < GATHER_EVERY * this.range) return;
+    this.#gatheredAt = here;
+    this.#scenery.gatherRound(here);
+    this.#buildRound(here);
+  }
+
+  #buildRound(here) {
+    const inSight = (pieces) =>
+      pieces
+        .map((piece) => ({ ...piece, away: piece.bounds.distanceToPoint(here) }))
+        .filter(({ away }) => away < this.range)
+        .sort((a, b) => a.away - b.away);
+    const tiles = inSight([...this.#terrain.piecesNear(here, this.range)]);
+    const pieces = [...inSight(this.#road?.pieces ?? []).slice(0, MOST_STRETCHES), ...tiles];
+    const wanted = new Map(pieces.map(({ key, build }) => [key, this.#built.get(key) ?? build(this.#material)]));
+    for (const [key, mesh] of this.#built) if (!wanted.has(key)) dispose(mesh);
+    this.#built = wanted;
+    this.group.add(...wanted.values());
+  }
+
+  /** One stroke along the wheels, and one from the seat to the head. */
+  #castShadow(vehicle, ground, { eye, outline }) {
+    const [rear, front, radius] = outline ?? [-0.1, 0.1, 0.2];
+    const tall = eye[2];
+    const points = [[rear, 0.17 * tall, 0.7], [front, 0.17 * tall, 0.7], [(rear + front) / 2, 0.4 * tall, 1.5], [eye[0], 0.95 * tall, 0.55]];
+    points.forEach(([x, z, width], at) => {
+      const point = new Vector3(x, 0, z).applyMatrix4(vehicle);
+      this.#vehicleShadow[at].copy(point.addScaledVector(SUN, (ground - point.z) / SUN.z)).setZ(width * radius);
+    });
+  }
+}

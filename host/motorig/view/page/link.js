@@ -1,0 +1,59 @@
+// The connection to the ride, and all that the page has been told about it.
+
+import { Timeline } from "./timeline.js";
+
+const STATES = ["riding", "paused", "fallen", "stopping", "crashed"];
+const RETRY_MS = 1000;
+const MOST_QUEUED_BYTES = 4096;
+
+export class Link {
+  /** What view/hub.py says of the ride as it begins. */
+  ride = null;
+  timeline = new Timeline([]);
+  message = "";
+  fault = null;
+  /** Its summary once it has ended, or null if it broke off. */
+  ending = undefined;
+  connected = false;
+  #socket;
+  #onRide;
+
+  constructor(onRide) {
+    this.#onRide = onRide;
+    this.#connect();
+  }
+
+  get state() {
+    if (this.ending !== undefined) return "ended";
+    return this.timeline.has("ride/state") ? STATES[this.timeline.get("ride/state")] : "loading";
+  }
+
+  send(op, details = {}) {
+    if (this.connected && this.#socket.bufferedAmount < MOST_QUEUED_BYTES) {
+      this.#socket.send(JSON.stringify({ op, ...details }));
+    }
+  }
+
+  #connect() {
+    this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/socket`);
+    this.#socket.onopen = () => (this.connected = true);
+    this.#socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
+    this.#socket.onclose = () => {
+      this.connected = false;
+      this.ending ??= null;
+      setTimeout(() => this.#connect(), RETRY_MS); // the next ride is usually served at the same address
+    };
+  }
+
+  #hear(news) {
+    if (news.type === "frame") this.timeline.add(news, performance.now() / 1000);
+    else if (news.type === "state") this.message = news.message ?? "";
+    else if (news.type === "fault") this.fault ??= news;
+    else if (news.type === "end") this.ending = news.summary;
+    else if (news.type === "ride") {
+      Object.assign(this, { ride: news, timeline: new Timeline(news.signals) });
+      Object.assign(this, { message: "", fault: null, ending: undefined });
+      this.#onRide(news);
+    }
+  }
+}

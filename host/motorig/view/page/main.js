@@ -1,0 +1,95 @@
+// Joins the parts of the page, and draws each frame.
+
+import { Vector3 } from "three";
+import { PLATFORM_POSE, VEHICLE_POSE } from "./axes.js";
+import { Cameras } from "./cameras.js";
+import { Headset } from "./headset.js";
+import { Input } from "./input.js";
+import { Link } from "./link.js";
+import { Sound } from "./sound/sound.js";
+import { Stage } from "./stage.js";
+import { Menus } from "./ui/menu.js";
+import { Overlay } from "./ui/overlay.js";
+import { Panel } from "./ui/panel.js";
+
+const NEUTRAL = [0, 0, 0, 0, 0, 0];
+const SCREEN_DELAY_S = 1 / 60;
+const LONGEST_STEP_S = 0.25;
+
+const overlay = new Overlay();
+export const stage = openStage();
+export const link = new Link(beginRide);
+export const cameras = new Cameras();
+export const headset = new Headset(stage.renderer, link);
+export const panel = new Panel();
+export const sound = new Sound();
+const menus = new Menus({ link, headset, stage, cameras });
+const input = new Input(link, act);
+let lastFrameS = 0;
+
+function openStage() {
+  try {
+    return new Stage(document.getElementById("picture"));
+  } catch (error) {
+    const advice = "This browser gives no WebGL 2. Turn on its hardware acceleration, or use another.";
+    overlay.showMenu({ title: "No 3D", lines: [advice], rows: [] });
+    throw error;
+  }
+}
+
+async function beginRide(ride) {
+  stage.ready = false;
+  menus.beginRide();
+  headset.useBench(ride);
+  const scene = await (await fetch("scene")).json();
+  if (ride !== link.ride) return;
+  stage.build(scene, ride);
+  stage.vehicle.eye.add(panel.group);
+  sound.setAmbience(scene.ambience);
+}
+
+function act(action) {
+  if (action === "camera") cameras.next();
+  if (action === "light") stage.setNight(!stage.night);
+  if (action === "restart") link.send("restart");
+  if (action === "menu") link.send({ paused: "resume", crashed: "restart" }[link.state] ?? "pause");
+}
+
+function drawFrame(nowMs, xrFrame) {
+  const seconds = Math.min(Math.max(nowMs / 1000 - lastFrameS, 0), LONGEST_STEP_S);
+  lastFrameS = nowMs / 1000;
+  const menu = menus.current();
+  overlay.showMenu(menu);
+  overlay.showReadouts(link, input.manual);
+  panel.show(xrFrame ? menu : null);
+  if (!stage.vehicle) return;
+
+  const { timeline, ride } = link;
+  const shownAt = xrFrame?.predictedDisplayTime ? xrFrame.predictedDisplayTime / 1000 : lastFrameS + SCREEN_DELAY_S;
+  const lead = timeline.lead(shownAt);
+  const vehicle = VEHICLE_POSE.map((name) => timeline.predict(name, link.state === "riding" ? lead : 0));
+  const platform = PLATFORM_POSE.map((name) => timeline.predict(name, lead && lead + ride.pose_delay_ms / 1000, true));
+
+  let head = null;
+  if (xrFrame) {
+    const cancelled = ride.cancel_motion ? platform : NEUTRAL;
+    headset.follow(xrFrame, platform, cancelled);
+    const fromRoom = headset.seat.fromRoom(cancelled);
+    cameras.inHeadset(vehicle, stage.shape.eye, fromRoom);
+    head = fromRoom.multiply(headset.head);
+    if (menu) panel.gaze(head, seconds);
+  } else {
+    const screen = { aspect: stage.fitWindow(), heightAt: (x, y) => stage.land.heightAt(x, y) };
+    cameras.onScreen(vehicle, stage.shape.eye, { speed: timeline.get("vehicle/speed"), seconds, ...screen });
+  }
+  const view = xrFrame ? "rider" : cameras.choice;
+  const headOffset = head && new Vector3().setFromMatrixPosition(head);
+  stage.draw(cameras, { view, vehicle, platform, timeline, headOffset, seconds: link.state === "riding" ? seconds : 0 });
+  sound.update(link, stage.night, cameras.camera.matrixWorld.clone().invert().multiply(stage.vehicle.group.matrixWorld));
+}
+
+headset.onSelect = () => (link.state === "riding" ? link.send("pause") : panel.press());
+for (const gesture of ["pointerdown", "keydown"]) addEventListener(gesture, () => sound.start());
+addEventListener("blur", () => headset.worn || link.send("unattended"));
+document.addEventListener("visibilitychange", () => document.hidden && !headset.worn && sound.hush());
+stage.renderer.setAnimationLoop(drawFrame);

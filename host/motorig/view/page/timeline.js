@@ -1,0 +1,53 @@
+// The ride's newest frames, and what its signals will be when the picture reaches the eye.
+
+const KEPT = 64;
+const BASELINE = 3; // frames between the samples that a prediction uses; closer ones would magnify noise
+const FURTHEST_S = 0.07;
+const STALE_S = 0.25;
+const JUMP = 5; // m or rad over the baseline: the vehicle was placed anew, or its heading wrapped
+
+export class Timeline {
+  #columns;
+  #frames = [];
+
+  /** @param {string[]} signals the names of a frame's values */
+  constructor(signals) {
+    this.#columns = new Map(signals.map((name, column) => [name, column]));
+  }
+
+  /** `arrival` is in seconds on the page's clock. */
+  add({ time, values }, arrival) {
+    this.#frames.unshift({ time, values, arrival });
+    this.#frames.length = Math.min(this.#frames.length, KEPT);
+  }
+
+  get time() {
+    return this.#frames[0]?.time ?? 0;
+  }
+
+  has(name) {
+    return this.#columns.has(name) && this.#frames.length > 0;
+  }
+
+  /** The newest value, or 0 for a signal that this ride lacks. */
+  get(name) {
+    return this.#frames[0]?.values[this.#columns.get(name)] ?? 0;
+  }
+
+  /** How far the ride will be past its newest frame at `pageTime`. The quickest frame sets the clocks' offset. */
+  lead(pageTime) {
+    const offset = Math.min(...this.#frames.map((frame) => frame.arrival - frame.time));
+    const lead = pageTime - offset - this.time;
+    return lead > 0 && lead < STALE_S ? Math.min(lead, FURTHEST_S) : 0;
+  }
+
+  /** Carries a signal `lead` seconds on: along a line or, if `curved`, a parabola. */
+  predict(name, lead, curved = false) {
+    const column = this.#columns.get(name);
+    const [a, b, c] = [0, 1, 2].map((steps) => this.#frames[steps * BASELINE]);
+    if (column === undefined || !c || Math.abs(a.values[column] - b.values[column]) > JUMP) return this.get(name);
+    const slope = (newer, older) => (newer.values[column] - older.values[column]) / (newer.time - older.time);
+    const bend = curved ? (slope(a, b) - slope(b, c)) / (a.time - c.time) : 0;
+    return a.values[column] + lead * (slope(a, b) + bend * (lead + a.time - b.time));
+  }
+}

@@ -1,0 +1,59 @@
+// The menu and the read-outs on a screen. Every word is set as text, so a track's name cannot become markup.
+
+import { KEY_HELP } from "../input.js";
+import { lapTime } from "./menu.js";
+
+function element(tag, properties, children = []) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function buttonElement({ label, act, main, chosen }) {
+  const made = element("button", { textContent: label, onclick: act, className: main ? "main" : "" });
+  if (chosen !== undefined) made.ariaPressed = String(chosen);
+  return made;
+}
+
+function write(id, text) {
+  const target = document.getElementById(id);
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export class Overlay {
+  #shown;
+
+  /** @param {?import("./menu.js").Menu} menu */
+  showMenu(menu) {
+    if (JSON.stringify(menu) === this.#shown) return;
+    this.#shown = JSON.stringify(menu);
+    const section = document.getElementById("menu");
+    const focused = section.querySelector("button:focus")?.textContent;
+    section.hidden = !menu;
+    if (!menu) return section.replaceChildren();
+    const keys = KEY_HELP.flatMap(([key, use]) => [element("dt", { textContent: key }), element("dd", { textContent: use })]);
+    section.replaceChildren(
+      element("h1", { textContent: menu.title }),
+      ...menu.lines.map((line) => element("p", { textContent: line })),
+      ...menu.rows.map((row) => element("div", { className: "row" }, row.map(buttonElement))),
+      ...(menu.keys ? [element("dl", {}, keys)] : []),
+    );
+    const buttons = [...section.querySelectorAll("button")];
+    (buttons.find((button) => button.textContent === focused) ?? section.querySelector(".main"))?.focus();
+  }
+
+  showReadouts(link, manual) {
+    const { timeline } = link;
+    const lap = [lapTime(timeline.get("track/lap_time")), `lap ${timeline.get("track/laps") + 1}`];
+    for (const which of ["last", "best"]) {
+      if (timeline.get(`track/${which}_lap`)) lap.push(`${which} ${lapTime(timeline.get(`track/${which}_lap`))}`);
+    }
+    const speed = [`${Math.abs(timeline.get("vehicle/speed") * 3.6).toFixed(0)} km/h`];
+    if (timeline.has("vehicle/gear")) speed.push(`gear ${timeline.get("vehicle/gear") || "N"}${manual ? ", manual" : ""}`);
+    const riding = link.state === "riding";
+    const stalled = timeline.has("vehicle/engine/rpm") && timeline.get("vehicle/engine/rpm") < 100;
+    write("laps", riding ? lap.join("\n") : "");
+    write("speed", riding ? speed.join("\n") : "");
+    write("hint", !riding ? "" : manual && stalled ? "Hold X and I to start the engine" : "Esc menu · C camera · N night");
+  }
+}
