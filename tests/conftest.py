@@ -1,7 +1,9 @@
 import json
 import os
+import socket
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import settings
@@ -15,6 +17,7 @@ settings.load_profile("seeded")
 
 # A free port each time, so that no test meets another's ride, or the developer's.
 os.environ["MOTORIG_BUS"] = "tcp://127.0.0.1:*"
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
 @pytest.fixture
@@ -54,3 +57,46 @@ def ride_fast():
         return session.result, memory.arrays()
 
     return ride
+
+
+@pytest.fixture
+def free_port():
+    """A loopback port on which nothing listens, for TCP or UDP."""
+
+    def find():
+        with socket.socket() as tcp, socket.socket(type=socket.SOCK_DGRAM) as udp:
+            tcp.bind(("127.0.0.1", 0))
+            udp.bind(tcp.getsockname())
+            return tcp.getsockname()[1]
+
+    return find
+
+
+@pytest.fixture
+def background(tmp_path):
+    """Starts the real command in tmp_path, and kills it at the end of the test."""
+    processes = []
+
+    def start(*arguments, **variables):
+        command = [sys.executable, "-m", "motorig", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        processes.append(subprocess.Popen(command, cwd=tmp_path, env={**os.environ, **variables}, text=True, **pipes))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture(scope="session")
+def until():
+    """Waits for another process or thread, calling `work` meanwhile. The limit only ends a test that hangs."""
+
+    def wait(condition, work=lambda: time.sleep(0.005)):
+        deadline = time.monotonic() + 120
+        while not condition():
+            assert time.monotonic() < deadline, "it never happened"
+            work()
+
+    return wait

@@ -19,9 +19,10 @@ from motorig.files.settings import check_settings
 from motorig.ride.bench import BenchSettings
 from motorig.ride.cockpit import Cockpit
 from motorig.ride.options import RideOptions
+from motorig.ride.outputs import open_stream
 from motorig.ride.ride import TIMING_UNITS, Ride, State
 from motorig.riders.rider import PersonOnRig
-from motorig.signals import Floats
+from motorig.signals import Floats, Signals
 from motorig.telemetry.recording import Recording
 from motorig.telemetry.stream import Json, Sink, Stream
 from motorig.units import TICK_S
@@ -80,16 +81,18 @@ class Replay(Ride):
         return self._recorded_cockpit
 
     def _open_stream(self, header: Json, opened: ExitStack) -> Stream:
-        recorded = self.recording.units
-        missing = {name: unit for name, unit in recorded.items() if name not in self.signals.units}
-        self.signals.declare("", missing)
-        carried = [name for name in recorded if name in missing or name.startswith(MEASURED)]
-        self._names = list(recorded)
-        self._columns = np.array([list(self.signals.units).index(name) for name in recorded])
-        self._carried = np.array([self._names.index(name) for name in carried], dtype=int)
+        recorded, own = self.recording.units, self.signals.units
+        output = Signals()
+        self._output = output.declare("", recorded | own)  # in the recording's order, and then any that it lacked
+        self._names = list(output.units)
+        computed = [name for name in own if name not in recorded or not name.startswith(MEASURED)]
+        self._sources = np.array([list(own).index(name) for name in computed])
+        self._targets = np.array([self._names.index(name) for name in computed])
+        carried = [name for name in recorded if name not in computed]
         kept = {key: self.recording.header[key] for key in ("started_ns", "options", "bench", "stand_ins")}
         about = {"replay": {"of": str(self.recording.path), "carried_over": carried}}
-        return super()._open_stream({**header, **kept, **about}, opened)
+        header = {**header, **kept, **about}
+        return open_stream(self.options, header, self.files, output, self.commands, self._sinks, opened)
 
     def _announce_boards(self) -> None:
         """The recording's own announcement is carried over instead."""
@@ -105,11 +108,10 @@ class Replay(Ride):
     def run(self) -> None:
         state = self._names.index("ride/state")
         for row in self._rows_to_the_gap():
-            self._row = row
+            self._row = self._output[: len(row)] = row
             self._repeat_events()
             if self._row[state] == State.STOPPING:
                 self.ticks += 1
-                self.signals.row[self._columns] = self._row
                 self.stream.sample()
             else:
                 self._recorded_cockpit.take(self._row)
@@ -129,9 +131,9 @@ class Replay(Ride):
                 self.stream.event(event)
 
     def _measure(self) -> None:
-        row = self.signals.row
-        row[self._columns[self._carried]] = self._row[self._carried]
-        if self.difference is None and (computed := row[self._columns]).tobytes() != self._row.tobytes():
+        self._output[self._targets] = self.signals.row[self._sources]
+        computed = self._output[: len(self._row)]
+        if self.difference is None and computed.tobytes() != self._row.tobytes():
             at = int(np.argmax(computed.view(np.uint64) != self._row.view(np.uint64)))
             values = {"recorded": float(self._row[at]), "replayed": float(computed[at])}
             self.difference = {"time": self.time, "signal": self._names[at], **values}

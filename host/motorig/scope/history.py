@@ -71,7 +71,7 @@ class RecordedRows:
 
     def columns(self, names: Sequence[str]) -> list[Floats]:
         if missing := [name for name in dict.fromkeys(names) if name not in self._loaded]:
-            wanted = ["time", *missing]
+            wanted = list(dict.fromkeys(["time", *missing]))
             table = np.concatenate([np.empty((0, len(wanted))), *self.recording.batches(wanted)])
             table = with_gaps_marked(table, 0.0, self.step_s)
             self._loaded |= {name: column.copy() for name, column in zip(wanted, table.T, strict=True)}

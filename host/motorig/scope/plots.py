@@ -75,6 +75,7 @@ class PlotStack(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         plot.showGrid(x=True, y=True, alpha=0.15)
         for side in ("left", "bottom"):
             plot.getAxis(side).enableAutoSIPrefix(False)
+            plot.getAxis(side).setZValue(-1000)  # the grid goes behind the curves
             plot.getAxis(side).setStyle(maxTickLevel=1 if column == 0 else 0)
         plot.getAxis("left").setWidth(AXIS_WIDTH)
         plot.getAxis("bottom").setStyle(showValues=label is not None)

@@ -8,6 +8,7 @@ event of each kind, for those who join late.
 import json
 import os
 import struct
+import sys
 import time
 
 import numpy as np
@@ -42,6 +43,7 @@ class Publisher:
             self.address = self._socket.getsockopt_string(zmq.LAST_ENDPOINT)
         except zmq.ZMQError:  # another ride has it
             self.address = bind_to_free_port(self._socket)
+            print(f"{default_address()} is taken. Reach this ride with --bus {self.address}", file=sys.stderr)
         self._header = b""
         self._recap: dict[tuple[str, ...], bytes] = {}
         self._batches = 0

@@ -21,6 +21,7 @@ FINISH_WITHIN_S = 20
 class Follower:
     def __init__(self, bus: Publisher, commands: Commands, sink: str, *arguments: object) -> None:
         """`sink` is "module:Class". Returns once it has the header, so that it misses no row."""
+        self._name = sink.partition(":")[2]
         answers: list[str | None] = []
         commands.on("ready", lambda answer: answers.append(answer.get("refusal")))
         command = [sys.executable, "-m", __name__, bus.address, sink]
@@ -46,6 +47,8 @@ class Follower:
             self.process.communicate(timeout=FINISH_WITHIN_S)
         except subprocess.TimeoutExpired:
             self.process.kill()
+        if self.process.wait():
+            print(f"Warning: the {self._name} ended early, so its output is incomplete.", file=sys.stderr)
 
 
 def _follow(address: str, sink_name: str) -> None:
