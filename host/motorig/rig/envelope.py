@@ -1,60 +1,74 @@
-"""The only way to a platform: keeps every pose within its travel, speed and acceleration."""
+"""The only way to a platform: keeps every axis and every leg within its travel, speed and acceleration."""
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
+from motorig._physics import ffi, lib
 from motorig.faults import FaultError
 from motorig.motion import NEUTRAL, Pose
-from motorig.rig.settings import AxisLimits, PlatformSettings
+from motorig.rig.kinematics import Stewart
+from motorig.rig.settings import PlatformSettings
+from motorig.signals import Floats
 from motorig.units import CUE_S
 
-MARGIN = 0.99  # of each limit, so that rounding on the wire cannot cross it
-PARKING_SPEED_SHARE = 0.2
+# Shares of each limit. The keeper's is wider, so that it passes what the ride's allows; the rest is for rounding.
+RIDE_MARGIN, KEEPER_MARGIN = 0.975, 0.995
 
 
-def _stoppable_speed(distance: float, acceleration: float) -> float:
-    """The fastest that an axis can go for one more period and still stop within `distance`."""
-    step = acceleration * CUE_S
-    return math.sqrt(step * step + 2 * acceleration * max(distance, 0.0)) - step
+def not_finite() -> FaultError:
+    return FaultError("cueing", "not_finite", "It asked for a pose that is not a number. Check its input and settings.")
 
 
 class Envelope:
-    def __init__(self, platform: PlatformSettings, pose: Pose = NEUTRAL) -> None:
-        """`pose` is where the platform is, at rest."""
-        self._limits = [AxisLimits(*(MARGIN * limit for limit in axis)) for axis in platform.limits()]
+    def __init__(self, platform: PlatformSettings, pose: Pose = NEUTRAL, margin: float = RIDE_MARGIN) -> None:
+        limits = (margin * np.array(platform.limits_with_legs())).tolist()
+        stewart = Stewart(platform.legs)
+        self._native = ffi.new("mr_envelope *", {"stewart": stewart.native[0], "limits": limits, "period": CUE_S})
+        self._at = self._native.now.at
+        self.place(pose)
+
+    def place(self, pose: Pose) -> None:
+        """The platform is here, at rest."""
+        lib.mr_envelope_place(self._native, pose)
         self.pose = pose
-        self.limited = False  # whether the last pose differs from the one asked for
-        self._speeds = [0.0] * len(pose)
-        self._wanted = pose
+
+    @property
+    def limited(self) -> bool:
+        """Whether the last pose differs from the one asked for."""
+        return bool(self._native.limited)
 
     @property
     def parked(self) -> bool:
-        return max(map(abs, self.pose)) < 1e-6 and max(map(abs, self._speeds)) < 1e-4
+        return max(map(abs, self.pose)) < 1e-6 and max(map(abs, self._native.now.speed)) < 1e-4
 
-    def follow(self, wanted: Pose) -> Pose:
-        """The pose to send in this period."""
-        # before any clamp, because NaN defeats comparisons
-        if not math.isfinite(sum(wanted)):
-            raise FaultError("cueing", "not_finite", "It asked for a pose that is not a number. Check its settings.")
-        return self._step(wanted, 1.0)
+    def follow(self, wanted: Pose, pitch_rate: float = math.inf) -> Pose:
+        """The pose to send in this period. Pitch keeps under `pitch_rate` even while it makes up a lag."""
+        if len(wanted) != len(NEUTRAL) or not lib.mr_envelope_follow(self._native, wanted, pitch_rate):
+            raise not_finite()
+        return self._moved()
 
     def park(self) -> Pose:
         """The pose to send in this period, on the slow way to neutral."""
-        self._wanted = NEUTRAL
-        return self._step(NEUTRAL, PARKING_SPEED_SHARE)
+        lib.mr_envelope_park(self._native)
+        return self._moved()
 
-    def _step(self, wanted: Pose, speed_share: float) -> Pose:
-        pose = []
-        for axis, (low, high, top_speed, acceleration) in enumerate(self._limits):
-            position, before = self.pose[axis], self._speeds[axis]
-            # move with the target, and make up any lag no faster than can be braked again
-            lag = self._wanted[axis] - position
-            speed = (wanted[axis] - self._wanted[axis]) / CUE_S
-            speed += math.copysign(_stoppable_speed(abs(lag), acceleration), lag)
-            fastest = min(top_speed * speed_share, _stoppable_speed(high - position, acceleration))
-            slowest = -min(top_speed * speed_share, _stoppable_speed(position - low, acceleration))
-            change = acceleration * CUE_S
-            speed = self._speeds[axis] = max(before - change, min(before + change, max(slowest, min(fastest, speed))))
-            pose.append(position + speed * CUE_S)
-        self.pose, self._wanted = tuple(pose), wanted
-        self.limited = math.dist(self.pose, wanted) > 1e-4
+    def brake(self) -> Pose:
+        """The pose to send in this period, while stopping where it is."""
+        lib.mr_envelope_brake(self._native)
+        return self._moved()
+
+    def follow_all(self, wanted: Floats, pitch_rate: float = math.inf) -> tuple[Floats, NDArray[np.bool_]]:
+        """`follow` for each row: the poses, and which of them were limited."""
+        poses, limited = np.array(wanted, dtype=float, order="C").reshape(-1, 6), np.zeros(len(wanted), dtype=bool)
+        buffers = ffi.from_buffer("double[]", poses), ffi.from_buffer("unsigned char[]", limited)
+        taken = lib.mr_envelope_run(self._native, *buffers, len(limited), pitch_rate)
+        self._moved()
+        if taken < len(limited):
+            raise not_finite()
+        return poses, limited
+
+    def _moved(self) -> Pose:
+        self.pose = tuple(ffi.unpack(self._at, 6))
         return self.pose

@@ -1,62 +1,116 @@
-"""The [platform] table of a bench file. The defaults are the limits of the KTH rig, a Bosch MicroMotion 600."""
+"""The [platform] table of a bench file. It starts from a built-in model, and changes whatever it names."""
 
-import math
-from typing import Literal, NamedTuple, Self
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
+from motorig.errors import suggestion
 from motorig.files.settings import Settings
+from motorig.rig.geometry import Legs, Metres
+from motorig.rig.kinematics import Stewart
+from motorig.rig.limits import AngularAxis, AxisLimits, LinearAxis
+from motorig.rig.links.settings import LinkSettings
+
+CATALOG = Path(__file__).with_name("catalog")
+CUSTOM = "custom"
+REAL_RIDE_TIMEOUT_S = 0.03
+EMULATED_RIDE_TIMEOUT_S = 10.0  # nobody is on it, and a busy desktop stalls for long
+WORST_CONDITION = 1e4  # of the legs' Jacobian; beyond it the top is all but free to move
 
 
-class AxisLimits(NamedTuple):
-    low: float
-    high: float
-    speed: float
-    acceleration: float
+def model_names() -> list[str]:
+    return sorted(path.stem for path in CATALOG.glob("*.toml"))
 
 
-def _check_travel(travel: tuple[float, float], most: float, unit: str) -> None:
-    if not -most <= travel[0] <= 0 <= travel[1] <= most:
-        raise ValueError(f"travel is [lowest, highest] from neutral, in {unit}, and at most {most:g} each way")
+@cache
+def _model_tables(name: str) -> dict[str, Any]:
+    if name == CUSTOM:
+        return {}
+    if name not in model_names():
+        raise ValueError(f"there is no model '{name}'. {suggestion(name, [*model_names(), CUSTOM])}")
+    tables = tomllib.loads((CATALOG / f"{name}.toml").read_text(encoding="utf-8"))
+    return {key: value for key, value in tables.items() if key != "format"}
 
 
-class LinearAxis(Settings):
-    travel: tuple[float, float]  # m
-    speed: float = Field(gt=0, le=5)
-    acceleration: float = Field(gt=0, le=50)
-
-    @model_validator(mode="after")
-    def _is_in_metres(self) -> Self:
-        _check_travel(self.travel, 5, "metres")
-        return self
-
-    def limits(self) -> AxisLimits:
-        return AxisLimits(*self.travel, self.speed, self.acceleration)
+def _laid_over(under: Any, over: Any) -> Any:
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return {**under, **{key: _laid_over(under.get(key), value) for key, value in over.items()}}
 
 
-class AngularAxis(Settings):
-    travel_deg: tuple[float, float]
-    speed_deg: float = Field(30.0, gt=0, le=360)
-    acceleration_deg: float = Field(200.0, gt=0, le=5000)
+class Tracking(Settings):
+    """How far the reported pose may stray from the command before the platform is parked."""
 
-    @model_validator(mode="after")
-    def _is_in_degrees(self) -> Self:
-        _check_travel(self.travel_deg, 90, "degrees")
-        return self
+    lag_s: float = Field(0.15, gt=0, le=1)
+    distance: float = Field(0.01, gt=0, le=0.2)  # m, beyond what that lag explains
+    angle_deg: float = Field(1.5, gt=0, le=20)
 
-    def limits(self) -> AxisLimits:
-        return AxisLimits(*map(math.radians, (*self.travel_deg, self.speed_deg, self.acceleration_deg)))
+
+class Multibody(Settings):
+    """The simulated crank platform. Only the payload is published; the rest is our estimate."""
+
+    payload: float = Field(150.0, ge=0, le=5000)  # kg
+    payload_height: float = Field(0.35, ge=0, le=2)  # m, of its centre of mass above the centre of rotation
+    top_mass: float = Field(15.0, gt=0, le=1000)
+    max_torque: float = Field(150.0, gt=0, le=10000)  # N m at each crank
+    stiffness: float = Field(30000.0, gt=0, le=1e6)  # N m/rad of each motor's servo
+    damping: float = Field(300.0, ge=0, le=1e5)  # N m s/rad
+    motor_inertia: float = Field(0.5, gt=0, le=100)  # kg m², through the gearbox
+    gear_friction: float = Field(10.0, ge=0, le=1000)  # N m s/rad
+    rate_hz: Literal[250, 500, 1000, 2000] = 1000
 
 
 class PlatformSettings(Settings):
     kind: Literal["emulated", "real", "absent"] = "emulated"
-    head_position: tuple[float, float, float] = (0.0, 0.0, 1.2)  # m from the centre of rotation
-    surge: LinearAxis = LinearAxis(travel=(-0.142, 0.181), speed=0.25, acceleration=6.0)
-    sway: LinearAxis = LinearAxis(travel=(-0.146, 0.146), speed=0.25, acceleration=6.0)
-    heave: LinearAxis = LinearAxis(travel=(-0.090, 0.094), speed=0.20, acceleration=8.0)
-    roll: AngularAxis = AngularAxis(travel_deg=(-17.3, 17.3))
-    pitch: AngularAxis = AngularAxis(travel_deg=(-16.7, 16.9))
-    yaw: AngularAxis = AngularAxis(travel_deg=(-27.1, 27.1))
+    model: str = "kth"
+    head_position: tuple[Metres, Metres, Metres] = (0.0, 0.0, 1.2)  # from the centre of rotation
+    surge: LinearAxis
+    sway: LinearAxis
+    heave: LinearAxis
+    roll: AngularAxis
+    pitch: AngularAxis
+    yaw: AngularAxis
+    legs: Legs
+    link: LinkSettings = LinkSettings()
+    tracking: Tracking = Tracking()
+    ride_timeout_s: float | None = Field(None, ge=0.012, le=60)  # without a fresh pose, before the keeper parks
+    multibody: Multibody | None = None  # emulate it as a multibody, not as a lag
+
+    def __init__(self, **tables: Any) -> None:
+        super().__init__(**tables)  # so that type checkers, too, let the model supply what is left out
+
+    @model_validator(mode="before")
+    @classmethod
+    def _start_from_model(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        return _laid_over(_model_tables(str(given.get("model", "kth")).lower()), given)
+
+    @model_validator(mode="after")
+    def _can_be_driven(self) -> Self:
+        jacobian = Stewart(self.legs).jacobian()
+        if not np.isfinite(jacobian).all():
+            raise ValueError("the rods cannot join the cranks to the top at neutral. Check 'rod' and 'height'")
+        if np.linalg.cond(jacobian) > WORST_CONDITION:
+            raise ValueError("these legs do not hold the top in all six axes. Check the joints and their order")
+        if self.multibody and not self.legs.crank:
+            raise ValueError("the multibody has cranks, but these legs are linear. Set model = 'ps-6tm-150'")
+        if self.kind == "real":
+            self.link.check_real()
+            if self.stale_after_s > REAL_RIDE_TIMEOUT_S:
+                raise ValueError(f"ride_timeout_s may be at most {REAL_RIDE_TIMEOUT_S} for a real platform")
+        return self
+
+    @property
+    def stale_after_s(self) -> float:
+        return self.ride_timeout_s or (REAL_RIDE_TIMEOUT_S if self.kind == "real" else EMULATED_RIDE_TIMEOUT_S)
 
     def limits(self) -> list[AxisLimits]:
         return [axis.limits() for axis in (self.surge, self.sway, self.heave, self.roll, self.pitch, self.yaw)]
+
+    def limits_with_legs(self) -> list[AxisLimits]:
+        return self.limits() + [self.legs.limits()] * 6

@@ -1,0 +1,80 @@
+"""A Moog MB-E-6DOF, with its state machine. It reads the bytes for itself, and shares no layout with the driver."""
+
+import math
+import struct
+
+from motorig.motion import Pose
+from motorig.rig.settings import PlatformSettings
+from motorig.units import CUE_S
+from motorig_hil.platform.device import Device
+
+INITIALISING, READY, STANDBY, ENGAGED, PARKING, FAULTED = 0, 1, 2, 3, 4, 8
+NONE, ENGAGE, DISENGAGE, RESET, START = range(5)
+HOME: Pose = (0.0, 0.0, -0.22, 0.0, 0.0, 0.0)
+HOMING_SPEED = 0.15  # m/s or rad/s; our estimate
+LEG_LAG_S = 0.107
+BOOT_PERIODS = 5
+MISSED_PACKETS = 50
+
+
+class MoogDevice(Device):
+    def __init__(self, settings: PlatformSettings) -> None:
+        super().__init__(settings)
+        self.faults.lag_s, self.watchdog_s = LEG_LAG_S, MISSED_PACKETS * CUE_S
+        self.mechanism.place(HOME)
+        self.state, self._goal = INITIALISING, HOME
+        self._counter = self._rate = 0
+        self._sequence: int | None = None
+
+    def _answer(self, data: bytes, port: int) -> bytes:
+        if (order := self._read(data)) is None:
+            self.mechanism.refuse()
+        else:
+            self._obey(*order)
+        if self.mechanism.fault or self.faults.emergency_stop:
+            self._enter(FAULTED)
+        surge, sway, heave, roll, pitch, yaw = self.mechanism.reported
+        inputs = (self.pose == HOME) << 1 | self.faults.emergency_stop << 2
+        header = struct.pack(">4I", 52, self._counter, 0, 200)
+        status = struct.pack(">6I", self._rate << 16 | self.state, inputs, self.mechanism.fault, 0, 0, 1)
+        return header + status + struct.pack(">6fI", roll, -pitch, -yaw, surge, -sway, HOME[2] - heave, 0)
+
+    def _read(self, data: bytes) -> tuple[int, Pose] | None:
+        if len(data) != 52:
+            return None
+        length, sequence, zero, message, command, self._rate, feedback = struct.unpack_from(">5I2H", data)
+        roll, pitch, yaw, surge, sway, heave, effects = struct.unpack_from(">6fI", data, 24)
+        repeated, self._sequence = sequence == self._sequence, sequence
+        pose = (surge, -sway, HOME[2] - heave, roll, -pitch, -yaw)
+        framed = (length, zero, message, feedback, effects) == (36, 0, 100, 0x40, 0)
+        sound = not repeated and command <= START and 10 <= self._rate <= 2000 and math.isfinite(sum(pose))
+        return (command, pose) if framed and sound else None
+
+    def _obey(self, command: int, pose: Pose) -> None:
+        if command == ENGAGE and self.state == READY:
+            self._enter(STANDBY, pose)
+        elif command == DISENGAGE and self.state in (STANDBY, ENGAGED):
+            self._enter(PARKING)
+        elif command == RESET and self.state == FAULTED:
+            self.mechanism.violation = 0
+            self._enter(PARKING)
+        elif self.state == ENGAGED:
+            self._take(pose)
+
+    def _enter(self, state: int, goal: Pose = HOME) -> None:
+        self.state, self._goal, self.engaged = state, goal, state == ENGAGED
+
+    def _starve(self) -> None:
+        self._enter(PARKING)
+
+    def tick(self) -> None:
+        self._counter = (self._counter + 1) & 0xFFFFFFFF
+        if self.state == INITIALISING and self._counter > BOOT_PERIODS:
+            self._enter(READY)
+        if self.state not in (STANDBY, PARKING):
+            return super().tick()
+        share = HOMING_SPEED * CUE_S / max(math.dist(self.pose, self._goal), 1e-12)
+        if share < 1:
+            return self.mechanism.place(tuple(a + share * (b - a) for a, b in zip(self.pose, self._goal, strict=True)))
+        self.mechanism.place(self._goal)
+        return self._enter(ENGAGED if self.state == STANDBY else READY)

@@ -1,0 +1,61 @@
+#include "platform_plant.h"
+
+#include <math.h>
+
+static void turn(double *point, int from, int to, double cosine, double sine) {
+  double first = point[from];
+  point[from] = cosine * first - sine * point[to];
+  point[to] = sine * first + cosine * point[to];
+}
+
+// Turns the crank until the rod fits, by Newton's method, where the host has a formula.
+static double crank_angle(const mr_platform_plant *p, int leg, const double *span) {
+  double level = span[0] * p->swing[leg][0] + span[1] * p->swing[leg][1], angle = 0;
+  double squared = span[0] * span[0] + span[1] * span[1] + span[2] * span[2] + p->crank * p->crank;
+  for (int step = 0; step < 30; step++) {
+    double excess = squared - 2 * p->crank * (level * cos(angle) + span[2] * sin(angle)) - p->rod * p->rod;
+    if (fabs(excess) < 1e-14) return angle;
+    angle -= fmax(-0.5, fmin(0.5, excess / (2 * p->crank * (level * sin(angle) - span[2] * cos(angle)))));
+  }
+  return NAN;
+}
+
+static void measure(const mr_platform_plant *p, const double *pose, double *all) {
+  double cosines[3], sines[3];
+  for (int axis = 0; axis < 3; axis++) cosines[axis] = cos(pose[3 + axis]), sines[axis] = sin(pose[3 + axis]);
+  for (int leg = 0; leg < 6; leg++) {
+    double span[3] = {p->top[leg][0], p->top[leg][1], p->top[leg][2]};
+    for (int axis = 0; axis < 3; axis++) turn(span, (axis + 1) % 3, (axis + 2) % 3, cosines[axis], sines[axis]);
+    for (int axis = 0; axis < 3; axis++) span[axis] += pose[axis] - p->base[leg][axis];
+    double length = sqrt(span[0] * span[0] + span[1] * span[1] + span[2] * span[2]);
+    all[leg] = pose[leg];
+    all[6 + leg] = (p->crank > 0 ? crank_angle(p, leg, span) : length) - p->neutral[leg];
+  }
+}
+
+void mr_platform_plant_place(mr_platform_plant *p, const double *pose) {
+  static const double neutral[6];
+  measure(p, neutral, p->command);
+  for (int leg = 0; leg < 6; leg++) p->neutral[leg] += p->command[6 + leg];
+  measure(p, pose, p->command);
+  for (int i = 0; i < 12; i++) p->speed[i] = 0, p->pose[i % 6] = p->command[i % 6];
+}
+
+int mr_platform_plant_command(mr_platform_plant *p, const double *pose, int periods) {
+  double next[12], speed[12], elapsed = periods * p->period;
+  measure(p, pose, next);
+  for (int i = 0; i < 12; i++) {
+    const double *limit = p->limits[i];
+    speed[i] = (next[i] - p->command[i]) / elapsed;
+    double low = fmin(limit[0], p->command[i]), high = fmax(limit[1], p->command[i]);
+    if (!(next[i] >= low - p->slack && next[i] <= high + p->slack)) return MR_PLATFORM_TRAVEL;
+    if (fabs(speed[i]) > limit[2] + 2 * p->slack / elapsed) return MR_PLATFORM_SPEED;
+    if (fabs(speed[i] - p->speed[i]) > limit[3] * elapsed + 4 * p->slack / p->period) return MR_PLATFORM_ACCELERATION;
+  }
+  for (int i = 0; i < 12; i++) p->command[i] = next[i], p->speed[i] = speed[i];
+  return 0;
+}
+
+void mr_platform_plant_move(mr_platform_plant *p, double share) {
+  for (int i = 0; i < 6; i++) p->pose[i] += share * (p->command[i] - p->pose[i]);
+}

@@ -1,0 +1,19 @@
+// A platform that checks each command against the limits of its axes and legs, and follows it with a lag.
+#pragma once
+
+enum { MR_PLATFORM_TRAVEL = 2, MR_PLATFORM_SPEED = 3, MR_PLATFORM_ACCELERATION = 4 };
+
+typedef struct {
+  double base[6][3], top[6][3], swing[6][3], crank, rod;
+  double limits[12][4];  // low, high, speed and acceleration of the axes, then of the legs
+  double slack;          // what the wire's rounding may add to an axis or a leg
+  double period;
+  double neutral[6], command[12], speed[12], pose[6];
+} mr_platform_plant;
+
+// Starts afresh, at rest at `pose`.
+void mr_platform_plant_place(mr_platform_plant *plant, const double *pose);
+// Takes a command that comes `periods` after the last, or returns which limit it breaks.
+int mr_platform_plant_command(mr_platform_plant *plant, const double *pose, int periods);
+// Closes this share of the gap to the command.
+void mr_platform_plant_move(mr_platform_plant *plant, double share);

@@ -1,0 +1,156 @@
+"""The [platform.link] table: which protocol a platform speaks, and where."""
+
+import struct
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from motorig.errors import suggestion
+from motorig.files.settings import Settings
+from motorig.motion import AXES
+
+LEGS = tuple(f"leg{number}" for number in range(1, 7))
+COMMAND_VALUES = (*AXES, *LEGS, "sequence", "mode")
+REPLY_VALUES = (*AXES, *LEGS, "sequence", "engaged", "fault")
+TYPE_CODES = {"u8": "B", "i8": "b", "u16": "H", "i16": "h", "u32": "I", "i32": "i", "f32": "f", "f64": "d"}
+SERIAL_PORTS = {"smc3": 2, "amc": 1}  # an SMC3 drives three motors
+
+Sign = Literal[1, -1]
+
+
+class Word(Settings):
+    at: int = Field(ge=0)  # bytes from the start of the frame
+    type: Literal["u8", "i8", "u16", "i16", "u32", "i32", "f32", "f64"] = "f32"
+    value: str | int | float  # a name, or a constant
+    scale: float = 1.0  # an axis or a leg is sent as offset + scale × its value in m or rad
+    offset: float = 0.0
+    mask: int = Field(-1, ge=-1)  # the bits of `engaged` or `fault` that count; -1 for all
+    equals: int | None = None  # what those bits of `engaged` are when it is; by default, anything but 0
+
+    @model_validator(mode="after")
+    def _can_be_sent(self) -> Self:
+        if self.scale == 0:
+            raise ValueError("scale cannot be 0")
+        if not isinstance(self.value, str):
+            self.check_holds(self.value)
+        return self
+
+    @property
+    def code(self) -> str:
+        return TYPE_CODES[self.type]
+
+    @property
+    def size(self) -> int:
+        return struct.calcsize(f"<{self.code}")
+
+    @property
+    def whole(self) -> bool:
+        return self.type[0] != "f"
+
+    def check_holds(self, number: float) -> None:
+        try:
+            struct.pack(f"<{self.code}", number)
+        except (struct.error, OverflowError):
+            raise ValueError(f"the {self.type} at byte {self.at} cannot hold {number:g}") from None
+
+
+class Frame(Settings):
+    """Bytes that no word covers are sent as zero."""
+
+    bytes: int = Field(gt=0, le=1400)
+    words: tuple[Word, ...]
+
+    @model_validator(mode="after")
+    def _words_fit(self) -> Self:
+        end = 0
+        for word in sorted(self.words, key=lambda word: word.at):
+            if word.at < end:
+                raise ValueError(f"the word at byte {word.at} overlaps the one before it. 'at' counts bytes, not words")
+            if (end := word.at + word.size) > self.bytes:
+                raise ValueError(f"the word at byte {word.at} ends beyond the frame's {self.bytes} bytes")
+        return self
+
+    @property
+    def names(self) -> set[str]:
+        return {word.value for word in self.words if isinstance(word.value, str)}
+
+    def check_names(self, table: str, known: tuple[str, ...]) -> None:
+        for name in sorted(self.names - set(known)):
+            raise ValueError(f"the {table} has no value '{name}'. {suggestion(name, known)}")
+        if not (self.names >= set(AXES) or self.names >= set(LEGS)):
+            raise ValueError(f"the {table} needs a word for each of {', '.join(AXES)}, or for each of leg1 to leg6")
+
+
+class Modes(Settings):
+    """What the `mode` word holds."""
+
+    idle: int
+    engage: int
+    run: int
+
+
+class WordMap(Settings):
+    byte_order: Literal["little", "big"] = "little"
+    command: Frame
+    reply: Frame | None = None  # without one, nothing shows that the platform follows
+    modes: Modes | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        self.command.check_names("command", COMMAND_VALUES)
+        if self.reply:
+            self.reply.check_names("reply", REPLY_VALUES)
+        for word in self.command.words:
+            if word.value == "mode":
+                if self.modes is None:
+                    raise ValueError("has a 'mode' word, so it needs modes = {idle = .., engage = .., run = ..}")
+                for number in self.modes.model_dump().values():
+                    word.check_holds(number)
+        return self
+
+
+class LinkSettings(Settings):
+    protocol: Literal["words", "moog", "smc3", "amc"] = "words"
+    host: str | None = None  # the platform's IPv4 address or name, for UDP
+    port: int | None = Field(None, ge=1, le=65535)
+    local_port: int | None = Field(None, ge=1, le=65535)  # ours; holding it also keeps a second motorig off the rig
+    serial_ports: tuple[str, ...] = ()
+    baud: int | None = Field(None, gt=0)  # by default, the protocol's own
+    # -1 reverses an axis, or for smc3 and amc a leg
+    signs: Annotated[tuple[Sign, ...], Field(min_length=6, max_length=6)] = (1,) * 6
+    counts: tuple[int, int] | None = None  # for smc3 and amc: the positions at the two ends of the legs' travel
+    map: WordMap | None = None
+
+    @model_validator(mode="after")
+    def _suits_the_protocol(self) -> Self:
+        if self.map and self.protocol != "words":
+            raise ValueError(f"has a map, which the protocol '{self.protocol}' does not use. Set protocol = 'words'")
+        least, most = self.count_range
+        if self.counts and not least <= self.counts[0] < self.counts[1] <= most:
+            raise ValueError(f"counts must rise, and lie within {least} to {most}. To reverse a leg, use signs")
+        return self
+
+    @property
+    def count_range(self) -> tuple[int, int]:
+        """SMC3 clips its targets to these by default, and the AMC's maker keeps to those."""
+        return (100, 923) if self.protocol == "smc3" else (100, 65400)
+
+    @property
+    def on_serial(self) -> bool:
+        return self.protocol in SERIAL_PORTS or (self.protocol == "words" and bool(self.serial_ports))
+
+    def check_real(self) -> None:
+        if self.protocol == "words" and self.map is None:
+            raise ValueError(
+                "a real platform needs its own [platform.link.map]. Bosch's layout is not public: "
+                "ask the maker for the interface document, and see docs/platforms.md"
+            )
+        if not self.on_serial:
+            if not (self.host and self.port and self.local_port):
+                raise ValueError("a real platform on UDP needs host, port and local_port in [platform.link]")
+        elif len(set(self.serial_ports)) != (ports := SERIAL_PORTS.get(self.protocol, 1)):
+            raise ValueError(f"'{self.protocol}' needs {ports} serial_ports in [platform.link]")
+        elif self.protocol == "words" and not self.baud:
+            raise ValueError("a word map on a serial port needs baud in [platform.link]")
+        elif self.map and self.baud and self.map.command.bytes * 10 * 250 > self.baud:
+            raise ValueError(f"{self.baud} baud cannot carry 250 frames of {self.map.command.bytes} bytes a second")

@@ -1,0 +1,73 @@
+"""UDP and serial ports to a real platform."""
+
+import errno
+import socket
+
+import serial
+
+from motorig.errors import RigError
+
+LARGEST_DATAGRAM = 65535
+READS_PER_PERIOD = 64  # so that a flood cannot hold up the keeper
+IN_USE = "Another motorig may be driving this platform: stop that one first."
+
+
+class UdpWire:
+    def __init__(self, host: str, port: int, local_port: int = 0) -> None:
+        self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
+        try:
+            with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+                probe.connect((host, port))  # sends nothing; it finds the interface that faces the platform
+                self._socket.bind((probe.getsockname()[0], local_port))
+            self._socket.connect((host, port))  # so the system drops anyone else's packets
+        except OSError as error:
+            self._socket.close()
+            advice = IN_USE if error.errno == errno.EADDRINUSE else "Check [platform.link] and the network."
+            raise RigError(f"No link from port {local_port} to {host}:{port}: {error.strerror}. {advice}") from None
+        self._socket.setblocking(False)
+
+    def send(self, data: bytes) -> bool:
+        try:
+            self._socket.send(data)
+        except OSError:
+            return False
+        return True
+
+    def receive(self) -> list[bytes]:
+        packets = []
+        for _ in range(READS_PER_PERIOD):
+            try:
+                packets.append(self._socket.recv(LARGEST_DATAGRAM))
+            except ConnectionError:  # an earlier packet met a closed port; Windows calls that a reset
+                continue
+            except OSError:
+                break
+        return packets
+
+    def close(self) -> None:
+        self._socket.close()
+
+
+class SerialWire:
+    def __init__(self, port: str, baud: int) -> None:
+        try:
+            self._port = serial.Serial(port, baud, timeout=0, write_timeout=0.002, exclusive=True)
+        except (OSError, ValueError) as error:
+            raise RigError(f"The platform's port {port} does not open: {error}. Check its name. {IN_USE}") from None
+
+    def send(self, data: bytes) -> bool:
+        try:
+            self._port.write(data)
+        except OSError:
+            return False
+        return True
+
+    def receive(self) -> list[bytes]:
+        try:
+            data = self._port.read(4096)
+        except OSError:
+            return []
+        return [data] if data else []
+
+    def close(self) -> None:
+        self._port.close()

@@ -1,0 +1,173 @@
+"""Owns a platform's link: engages it, limits every pose again, watches its replies, and parks it on any fault.
+
+It counts periods and reads no clock, so it behaves the same in lock-step and in the keeper's process.
+"""
+
+import math
+import time
+from contextlib import ExitStack
+from enum import IntEnum
+
+from motorig._physics import ffi, lib
+from motorig.faults import Fault, FaultError
+from motorig.motion import AXES, NEUTRAL, Pose
+from motorig.rig.envelope import KEEPER_MARGIN, Envelope
+from motorig.rig.kinematics import Stewart
+from motorig.rig.links.link import Mode, PlatformStatus
+from motorig.rig.links.opening import open_link
+from motorig.rig.settings import PlatformSettings
+from motorig.units import CUE_S
+
+SILENT_PERIODS = 10
+FIRST_REPLY_PERIODS = round(3 / CUE_S)  # an Arduino restarts when its port opens
+ENGAGE_PERIODS = round(30 / CUE_S)
+SETTLE_PERIODS = round(0.5 / CUE_S)  # at neutral, for a platform that lags, before it is let go
+FARTHEST_START = 1.1  # of the legs' stroke: a platform may rest on its stops
+RELEASE_PERIODS = 5  # in case a packet is lost
+
+
+class Stage(IntEnum):
+    """The signal `rig/stage`."""
+
+    LISTENING = 0
+    ENGAGING = 1
+    CENTRING = 2
+    FOLLOWING = 3
+    PARKING = 4
+    RELEASED = 5
+
+
+MODES = (Mode.IDLE, Mode.ENGAGE, Mode.RUN, Mode.RUN, Mode.RUN, Mode.IDLE)  # by stage
+
+
+class Supervisor:
+    def __init__(self, platform: PlatformSettings, from_anywhere: bool = False) -> None:
+        """Unless `from_anywhere`, it refuses a platform that is not at neutral."""
+        with ExitStack() as opened:
+            self.link, self.emulated = open_link(platform, opened)
+            self._opened = opened.pop_all()
+        self.envelope = Envelope(platform, margin=KEEPER_MARGIN)
+        self._stewart, tracking = Stewart(platform.legs), platform.tracking
+        tolerance = [tracking.distance] * 3 + [math.radians(tracking.angle_deg)] * 3
+        self._band = ffi.new("mr_tracking *", {"tolerance": tolerance, "closing": -math.expm1(-CUE_S / tracking.lag_s)})
+        self._stale_periods = math.ceil(platform.stale_after_s / CUE_S)
+        self._from_anywhere = from_anywhere
+        self.stage, self.reported = Stage.LISTENING, NEUTRAL
+        self.fault: Fault | None = None
+        self.sent_ns = 0  # when the last packet left
+        self._periods_in_stage = self._silent = self._settled = 0
+        self._stale: int | None = None  # periods since the ride's last pose, once there has been one
+
+    @property
+    def finished(self) -> bool:
+        return self.stage is Stage.RELEASED and self._periods_in_stage >= RELEASE_PERIODS
+
+    def step(self, wanted: Pose | None) -> None:
+        """One period. `wanted` is None unless the ride has made a new pose."""
+        stage = self.stage
+        if stage is Stage.FOLLOWING:
+            self._follow(wanted)
+        elif stage is Stage.CENTRING or stage is Stage.PARKING:
+            self._park()
+        pose = self.envelope.pose
+        self.link.send(pose, MODES[self.stage])
+        self.sent_ns = time.perf_counter_ns()
+        lib.mr_tracking_command(self._band, pose)
+        if self.emulated:
+            try:
+                self.emulated.tick()
+            except FaultError as error:
+                self.trip(error.fault.cause, error.fault.message)
+        self._periods_in_stage += 1
+        if status := self.link.receive():
+            self._heed(status, returning=self._silent >= SILENT_PERIODS)
+            self.reported, self._silent = status.pose, 0
+        else:
+            self._silent += 1
+            if self._silent >= (FIRST_REPLY_PERIODS if self.stage <= Stage.ENGAGING else SILENT_PERIODS):
+                self.trip("platform_silent", "It does not answer. Check its power, its cable and [platform.link].")
+
+    def trip(self, cause: str, message: str) -> None:
+        """Latch the first cause, and park."""
+        self.fault = self.fault or Fault("platform", cause, message)
+        self.stop()
+
+    def stop(self) -> None:
+        if self.stage < Stage.PARKING:
+            self._enter(Stage.PARKING if self.stage >= Stage.CENTRING else Stage.RELEASED)
+
+    def resume(self) -> None:
+        """Forget the fault, and engage from wherever the platform says it is. Only once it has been released."""
+        if self.stage is Stage.RELEASED:
+            self.fault, self._from_anywhere, self._silent, self._stale = None, True, 0, None
+            self._enter(Stage.LISTENING)
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def _enter(self, stage: Stage) -> None:
+        self.stage, self._periods_in_stage, self._settled = stage, 0, 0
+
+    def _follow(self, wanted: Pose | None) -> None:
+        if wanted is not None:
+            self._stale = 0
+            try:
+                self.envelope.follow(wanted)
+                return
+            except FaultError as error:
+                self.trip(error.fault.cause, error.fault.message)
+        elif self._stale is not None:
+            self._stale += 1
+            if self._stale >= self._stale_periods:
+                late_ms = 1000 * self._stale * CUE_S
+                self.trip("ride_silent", f"The ride sent no pose for {late_ms:.0f} ms. Check the computer's load.")
+        self.envelope.brake()
+
+    def _park(self) -> None:
+        self.envelope.park()
+        if self.envelope.parked:
+            self._settled += 1
+            if self.stage is Stage.CENTRING:
+                self._enter(Stage.FOLLOWING)
+            elif self._settled >= SETTLE_PERIODS:
+                self._enter(Stage.RELEASED)
+
+    def _heed(self, status: PlatformStatus, returning: bool) -> None:
+        stage = self.stage
+        if stage is Stage.RELEASED:
+            return
+        if status.fault:
+            self.trip("platform_fault", f"It reports {status.fault}. See its manual, and clear that at the platform.")
+        elif stage is Stage.LISTENING:
+            self._engage_from(status)
+        elif stage is Stage.ENGAGING:
+            self._await_engagement(status)
+        elif not status.engaged:
+            self.trip("platform_disengaged", "It stopped taking commands. Check its stop chain, and its own display.")
+        elif (axis := lib.mr_tracking_stray(self._band, status.pose)) >= 0:
+            advice = "Check its load and drives, the link's signs, and [platform.tracking]."
+            self.trip("platform_lagging", f"It does not follow in {AXES[axis]}. {advice}")
+            if returning:  # it has missed part of the way to neutral, and would leap to catch up
+                self._enter(Stage.RELEASED)
+
+    def _engage_from(self, status: PlatformStatus) -> None:
+        start = NEUTRAL if status.at_home else status.pose
+        self._start_at(NEUTRAL)
+        if (axis := lib.mr_tracking_stray(self._band, start)) >= 0 and not self._from_anywhere:
+            offset = f"{start[axis]:.3f} m" if axis < 3 else f"{math.degrees(start[axis]):.1f}°"
+            self.trip("off_neutral", f"It is {offset} from neutral in {AXES[axis]}. Run `motorig rig park` first.")
+        elif self._stewart.stroke_used(start).max() > FARTHEST_START:
+            self.trip("off_neutral", "It reports a pose beyond its legs' reach. Check the link's units and the legs.")
+        else:
+            self._start_at(start)
+            self._enter(Stage.ENGAGING)
+
+    def _await_engagement(self, status: PlatformStatus) -> None:
+        if status.engaged and lib.mr_tracking_stray(self._band, status.pose) < 0:
+            self._enter(Stage.CENTRING)
+        elif self._periods_in_stage > ENGAGE_PERIODS:
+            self.trip("not_engaged", "It answers, but does not engage. Check its mode switch and its stop chain.")
+
+    def _start_at(self, pose: Pose) -> None:
+        self.envelope.place(pose)
+        self._band.low = self._band.high = pose
