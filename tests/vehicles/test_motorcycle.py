@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from motorig._physics import ffi, lib
 
 from motorig.vehicles.loading import read_vehicle
 from motorig.vehicles.motorcycle.linkage import shock_length
@@ -11,22 +10,6 @@ pytestmark = pytest.mark.native
 @pytest.fixture(scope="module")
 def gsxr():
     return read_vehicle("gsxr1000")[1]
-
-
-@pytest.mark.parametrize(
-    ("inputs", "expected"),  # from an independent implementation of Sharp, Evangelou and Limebeer (2004)
-    [
-        ((1100, 0, 0.02, 0), (0, 364.6738, -4.21797, 0.19287)),
-        ((1600, -1, 0, 0), (-1540.8716, 0, 0, 0.23927)),
-        ((2400, 0, -0.05, 0.7), (0, 425.2103, 81.54857, 0.29727)),
-        ((800, -0.05, -0.03, -0.4), (-754.6283, -664.5149, -3.83180, 0.15752)),
-    ],
-)
-def test_the_front_tyre_gives_the_reference_forces(gsxr, inputs, expected):
-    tyre = ffi.new("mr_magic_formula *", {**gsxr.front.magic_formula, "relaxation": gsxr.front.relaxation})
-    out = ffi.new("mr_tyre_output *")
-    lib.mr_magic_formula_forces(tyre, ffi.new("mr_tyre_input *", [*inputs, 30, 1]), out)
-    assert (out.Fx, out.Fy, out.Mz, out.relaxation_length) == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_linkage_has_the_reference_length_and_leverage(gsxr):

@@ -9,11 +9,15 @@ from motorig.controls import LEVERS, Controls
 from motorig.files.table import read_table
 from motorig.riders.rider import Rider
 
-RANGES = {**dict.fromkeys(LEVERS, (0.0, 1.0)), "steer_torque": (-200.0, 200.0)}
+RANGES = {**dict.fromkeys(LEVERS, (0.0, 1.0)), "steer_torque": (-200.0, 200.0), "lean": (-0.6, 0.6)}
+SWITCHES = {"shift": (-1, 0, 1), "starter": (0, 1)}
 
 
 class ScriptRider(Rider):
-    """Interpolates linearly, and holds the first and last rows outside them. Two rows at one time make a step."""
+    """Interpolates linearly, and holds the first and last rows outside them. Two rows at one time make a step.
+
+    A switch keeps its row's value until the next row.
+    """
 
     def __init__(self, times: list[float], columns: dict[str, list[float]]) -> None:
         self.duration = times[-1] or None
@@ -26,13 +30,14 @@ class ScriptRider(Rider):
         before, after = max(following - 1, 0), min(following, len(times) - 1)
         share = (time - times[before]) / (times[after] - times[before]) if before != after else 0.0
         for name, values in self._columns.items():
-            setattr(self._controls, name, values[before] + (values[after] - values[before]) * share)
+            change = 0 if name in SWITCHES else (values[after] - values[before]) * share
+            setattr(self._controls, name, values[before] + change)
         return self._controls
 
 
 def read_script(path: Path) -> ScriptRider:
     table = read_table(path, ["time"])
-    table.refuse_unknown(["time", *RANGES])
+    table.refuse_unknown(["time", *RANGES, *SWITCHES])
     times = table.numbers("time")
     for row in np.flatnonzero(np.diff(times, prepend=0.0) < 0):
         raise table.error(row, f"time goes back to {times[row]:g}. Start at 0 or later, and sort the rows by time.")
@@ -41,4 +46,9 @@ def read_script(path: Path) -> ScriptRider:
         low, high = RANGES[name]
         for row in np.flatnonzero((values < low) | (values > high)):
             raise table.error(row, f"{name} is {values[row]:g}, but must be from {low:g} to {high:g}.")
+    for name in [name for name in SWITCHES if name in table.names]:
+        values = table.numbers(name)
+        for row in np.flatnonzero(~np.isin(values, SWITCHES[name])):
+            raise table.error(row, f"{name} is {values[row]:g}, but must be one of {SWITCHES[name]}.")
+        columns[name] = values.astype(int)
     return ScriptRider(times.tolist(), {name: values.tolist() for name, values in columns.items()})

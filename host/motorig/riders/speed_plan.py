@@ -6,38 +6,52 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from motorig.riders.handling import Handling
 from motorig.signals import Floats
 from motorig.units import GRAVITY
 from motorig.world.road import Road
 
 SMOOTHING = 6.0  # m; a rider does not follow every kink of a surveyed line
+CREST_LIGHTNESS = 2.5  # m/s²
 
 
 @dataclass(frozen=True)
 class Style:
     top_speed: float = 40.0  # m/s
-    cornering: float = 5.8  # m/s² sideways
+    cornering: float = 5.5  # m/s² sideways
     acceleration: float = 3.0
-    braking: float = 4.0
-    # Steer torque rolls a bike at a rate that falls with the square of its speed: rate = agility × torque / speed².
-    agility: float = 6.7
+    braking: float = 3.5
     roll_torque: float = 7.0  # N m that the plan spends on rolling in and out
-    max_torque: float = 18.0  # N m, below the handlebar's cap
+    roll_rate: float = 0.45  # rad/s
+
+
+def _seen(road: Road, values: Floats, order: int = 0) -> Floats:
+    mode = "wrap" if road.closed else "nearest"
+    smooth = np.asarray(gaussian_filter1d(values, SMOOTHING / road.spacing, mode=mode))
+    for _ in range(order):
+        smooth = np.gradient(smooth, road.spacing)
+    return smooth
 
 
 def seen_curvature(road: Road) -> Floats:
-    mode = "wrap" if road.closed else "nearest"
-    return np.asarray(gaussian_filter1d(road.curvature, SMOOTHING / road.spacing, mode=mode))
+    return _seen(road, road.curvature)
 
 
-def plan_speeds(road: Road, style: Style) -> Floats:
-    curvature = seen_curvature(road)
-    tightening = np.abs(np.gradient(curvature, road.spacing)) + 1e-12
-    in_bends = np.sqrt(style.cornering / (np.abs(curvature) + 1e-12))
+def _speed_limits(road: Road, style: Style, handling: Handling) -> Floats:
+    in_bends = np.sqrt(style.cornering / (np.abs(seen_curvature(road)) + 1e-12))
+    over_crests = np.sqrt(CREST_LIGHTNESS / np.maximum(-_seen(road, road.z, 2), 1e-12))
+
     # lean changes at speed³ × tightening / g, and the arms must keep up with that
-    rolling_in = (style.agility * style.roll_torque * GRAVITY / tightening) ** 0.2
-    speeds = np.minimum(np.minimum(in_bends, rolling_in), style.top_speed).tolist()
+    speeds = np.linspace(handling.speeds[0], min(style.top_speed, handling.top_speed), 50)
+    rolling = np.maximum.accumulate([handling.at(speed).rolling for speed in speeds])
+    roll_rates = style.roll_torque / np.maximum(rolling, style.roll_torque / style.roll_rate)
+    tightening = np.abs(_seen(road, road.curvature, 1))
+    rolling_in = np.interp(-tightening, -GRAVITY * roll_rates / speeds**3, speeds)
+    return np.asarray(np.maximum(np.minimum.reduce([in_bends, over_crests, rolling_in]), handling.speeds[0]))
 
+
+def plan_speeds(road: Road, style: Style, handling: Handling) -> Floats:
+    curvature, speeds = seen_curvature(road), _speed_limits(road, style, handling).tolist()
     count = len(speeds)
     stretches = range(2 * count if road.closed else count - 1)
 
@@ -50,4 +64,4 @@ def plan_speeds(road: Road, style: Style) -> Floats:
         reach((index + 1) % count, index % count, style.braking)
     for index in stretches:
         reach(index % count, (index + 1) % count, style.acceleration)
-    return np.array(speeds)
+    return _seen(road, np.array(speeds))

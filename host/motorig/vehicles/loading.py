@@ -1,8 +1,9 @@
 """Finds a vehicle by name or file.
 
 A vehicle's file names its `kind`, which is a package beside this module. That package's `build` module has a
-`SETTINGS` model and a function `build(settings, world, signals)`. Other distributions register a function of
-`(world, signals)` in the entry-point group `motorig.vehicles`.
+`SETTINGS` model and a function `build(settings, world, signals)`. If the file can name other files, it also has
+`locate_files(tables, folder)`. Other distributions register a function of `(world, signals)` in the entry-point group
+`motorig.vehicles`.
 """
 
 import importlib
@@ -33,16 +34,32 @@ def vehicle_file(name: str) -> Path:
     return Path(name)
 
 
+def _kinds() -> list[str]:
+    return sorted(module.parent.name for module in CATALOG.parent.glob("*/build.py"))
+
+
+def _builder(kind: str) -> ModuleType:
+    return importlib.import_module(f"motorig.vehicles.{kind}.build")
+
+
 def read_vehicle(name: str) -> tuple[ModuleType, Settings]:
     """The `build` module of the vehicle's kind, and its checked settings."""
     path = vehicle_file(name)
     data, text = read_toml(path)
-    kinds = [module.parent.name for module in CATALOG.parent.glob("*/build.py")]
+    kinds = _kinds()
     kind = str(data.pop("kind", "motorcycle")).lower()
     if kind not in kinds:
         raise InputError(f"there is no kind of vehicle called '{kind}'. {suggestion(kind, kinds)}", path)
-    module = importlib.import_module(f"motorig.vehicles.{kind}.build")
+    module = _builder(kind)
+    if hasattr(module, "locate_files"):
+        module.locate_files(data, path.parent)
     return module, check_settings(module.SETTINGS, data, path, text)
+
+
+def build_vehicle(settings: Settings, world: World, signals: Signals) -> Vehicle:
+    """From the settings of `read_vehicle`, perhaps changed by `files.changes.with_changes`."""
+    module = next(module for module in map(_builder, _kinds()) if isinstance(settings, module.SETTINGS))
+    return cast(Vehicle, module.build(settings, world, signals))
 
 
 def load_vehicle(name: str, world: World, signals: Signals) -> Vehicle:

@@ -30,6 +30,9 @@ static int advance(mr_multibody *tree, const state *start, const state *rate, do
   for (int i = 0; i < tree->nv; i++) {
     if (!(fabs(start->velocity[i] + rate->velocity[i] * dt) < DIVERGED_SPEED)) return 0;
   }
+  for (int i = 0; i < tree->extra_count; i++) {
+    if (!isfinite(rate->extra[i])) return 0;
+  }
   for (int i = 0; i < tree->nv; i++) tree->qvel[i] = start->velocity[i] + rate->velocity[i] * dt;
   for (int i = 0; i < tree->extra_count; i++) tree->extra[i] = start->extra[i] + rate->extra[i] * dt;
   memcpy(tree->qpos, start->position, (size_t)tree->nq * sizeof(double));

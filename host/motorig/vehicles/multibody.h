@@ -21,6 +21,10 @@ struct mr_multibody {
   double extra[MR_MAX_EXTRA_STATES], extra_rate[MR_MAX_EXTRA_STATES];
 };
 
+typedef struct {
+  int position, velocity;  // in qpos and qvel
+} mr_joint;
+
 // What a rider on a body feels: the `vehicle/` signals that every vehicle has.
 typedef struct {
   double position[3], attitude[3], speed;

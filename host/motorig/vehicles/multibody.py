@@ -61,6 +61,10 @@ class Multibody:
         joint = self.model.joint(name)
         return {"position": int(joint.qposadr[0]), "velocity": int(joint.dofadr[0])}
 
+    def free_inertia(self, joint: str) -> float:
+        """What a torque on this joint meets in the model's own pose, with every other joint free."""
+        return 1 / float(self.model.dof_invweight0[self.joint(joint)["velocity"]])
+
     def reset(self, position: Vector, heading: float, up: Vector, speed: float) -> None:
         """Put the root, which is on a free joint, there with its z axis along `up`, and every joint at zero."""
         level = np.array([math.cos(heading), math.sin(heading), 0.0])

@@ -32,3 +32,10 @@ static inline vec3 frame_to_body(const double *frame, vec3 a) {
 }
 
 static inline double clamp(double value, double low, double high) { return value < low ? low : value > high ? high : value; }
+
+// 0 at `from`, 1 at `to`, and level beyond them.
+static inline double ramp(double value, double from, double to) { return clamp((value - from) / (to - from), 0, 1); }
+
+static inline double sign(double x) { return (x > 0) - (x < 0); }
+
+static inline double smooth_step(double x) { return x * x * (3 - 2 * x); }

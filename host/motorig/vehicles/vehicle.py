@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 
 from motorig.controls import Controls
 from motorig.motion import Motion
+from motorig.riders.lean_steering import LeanSteering
 from motorig.riders.rider import Rider
 from motorig.signals import Signals, xyz
 from motorig.world.world import World
@@ -25,6 +26,7 @@ class Vehicle(ABC):
 
     def __init__(self, world: World, signals: Signals) -> None:
         self.world = world
+        self.notes: list[str] = []  # what the user should know of how its files were read
         self.body = signals.declare("vehicle", BODY_SIGNALS)  # `place` and `step` keep this current
 
     @abstractmethod
@@ -38,6 +40,10 @@ class Vehicle(ABC):
     @abstractmethod
     def autopilot(self) -> Rider:
         """A rider that takes this vehicle round its world."""
+
+    def lean_steering(self, assist: float = 0.0) -> LeanSteering | None:
+        """Arms that hold a wanted lean with this much assist, if the vehicle is one that leans."""
+        return None
 
     @property
     def fallen(self) -> bool:

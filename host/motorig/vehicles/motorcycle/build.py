@@ -1,111 +1,96 @@
 """A motorcycle that can be ridden."""
 
 import math
+from pathlib import Path
 from typing import Any
 
-from motorig._physics import ffi, lib
-from motorig.controls import Controls
+import mujoco
+import numpy as np
+
+from motorig._physics import lib
+from motorig.controls import Controls, control_values
 from motorig.motion import Motion
+from motorig.riders.handling import Handling
+from motorig.riders.lean_steering import LeanSteering
 from motorig.riders.rider import Rider
 from motorig.riders.virtual import VirtualRider
 from motorig.signals import Signals
-from motorig.units import GRAVITY, TICK_S
-from motorig.vehicles.motorcycle.linkage import shock_polynomial
-from motorig.vehicles.motorcycle.settings import MotorcycleSettings, Wheel
-from motorig.vehicles.motorcycle.tree import motorcycle_xml
-from motorig.vehicles.multibody import Multibody, divergence
+from motorig.units import TICK_S
+from motorig.vehicles.motorcycle.handling import learn_handling
+from motorig.vehicles.motorcycle.machine import SIGNALS, Machine
+from motorig.vehicles.motorcycle.modes import refuse_if_too_stiff
+from motorig.vehicles.motorcycle.settings import RPM, MotorcycleSettings
+from motorig.vehicles.motorcycle.steady import MIN_SPEED, Analysis, NoSteadyStateError, Steady
+from motorig.vehicles.multibody import divergence
 from motorig.vehicles.vehicle import Vehicle
 from motorig.world.world import Probe, World
 
 SETTINGS = MotorcycleSettings
 FALLEN_ROLL, FALLEN_PITCH = math.radians(65), math.radians(60)
-
-# In the order of mr_wheel_report and mr_motorcycle_report.
-_WHEEL_SIGNALS = {
-    "load": "N",
-    "slip": "",
-    "sideslip": "rad",
-    "camber": "rad",
-    "force_x": "N",
-    "force_y": "N",
-    "moment_z": "N m",
-}
-_SIGNALS = {
-    "steer/angle": "rad",
-    "steer/rate": "rad/s",
-    "suspension/fork": "m",
-    "suspension/swing_arm": "rad",
-    **{f"tyre/{end}/{name}": unit for end in ("front", "rear") for name, unit in _WHEEL_SIGNALS.items()},
-}
+MOST_SHARED = 0.6  # of the steering's inertia; the model must keep some
 
 
 class Motorcycle(Vehicle):
-    start_speed = 15.0
-
     def __init__(self, settings: MotorcycleSettings, world: World, signals: Signals) -> None:
         super().__init__(world, signals)
         self.settings = settings
-        self._report = signals.declare("vehicle", _SIGNALS)
-        self.c = bike = ffi.new("mr_motorcycle *")
-        self.multibody = tree = Multibody(motorcycle_xml(settings), ffi.addressof(bike, "tree"))
-        bike.ground = world.ground
-        bike.report = ffi.cast("mr_motorcycle_report *", self._report.ctypes.data)
-        bike.sensor.motion = ffi.cast("mr_body_motion *", self.body.ctypes.data)
-        bike.sensor.body, bike.sensor.head = tree.body("frame"), (settings.head[0], 0.0, settings.head[1])
-        for joint in ("steer", "fork", "swing_arm", "front_spin", "rear_spin"):
-            setattr(bike, joint, tree.joint(joint))
+        self.machine = Machine(settings, world, self.body, signals.declare("vehicle", SIGNALS))
+        self.c, self.multibody = self.machine.c, self.machine.multibody
+        self._mass = settings.mass
+        self._analysis = Analysis(settings)
+        refuse_if_too_stiff(self._analysis)
+        self._settled: dict[float, Steady] = {}
+        self._settled_at(0.0)  # now, so that a restart in mid-ride is quick
+        self.notes = settings.tyre_notes()
 
-        bodies = [body for _, body in settings.bodies]
-        wheelbase = settings.bodies.front_wheel.centre[0]
-        front_load = GRAVITY * sum(body.mass * body.centre[0] for body in bodies) / wheelbase
-        rear_load = GRAVITY * sum(body.mass for body in bodies) - front_load
-        self._fit_wheel(bike.front, settings.front, "front_wheel", "lower_fork", front_load)
-        self._fit_wheel(bike.rear, settings.rear, "rear_wheel", "swing_arm", rear_load)
-        self._fit_suspension(front_load)
-
-        aero = settings.aero
-        pressure = aero.air_density * aero.area / 2
-        bike.aero_point = (aero.at[0], 0.0, aero.at[1])
-        bike.drag, bike.lift, bike.pitch_moment = (pressure * k for k in (aero.drag, aero.lift, aero.pitch * wheelbase))
-        bike.max_drive_torque, bike.max_power = settings.drive.max_wheel_torque, settings.drive.max_power
-        bike.front_brake_torque, bike.rear_brake_torque = settings.front.brake_torque, settings.rear.brake_torque
-
-    def _fit_wheel(self, wheel: Any, settings: Wheel, body: str, carrier: str, static_load: float) -> None:
-        wheel.body, wheel.carrier = self.multibody.body(body), self.multibody.body(carrier)
-        wheel.radius, wheel.static_load = getattr(self.settings.bodies, body).centre[1], static_load
-        wheel.crown_radius, wheel.radial_stiffness = settings.crown_radius, settings.radial_stiffness
-        wheel.tyre = {**settings.magic_formula, "relaxation": settings.relaxation}
-
-    def _fit_suspension(self, front_load: float) -> None:
-        bike, settings = self.c, self.settings
-        steering, fork, shock = settings.steering, settings.fork, settings.shock
-        lock = math.radians(steering.lock_deg)
-        unsprung_weight = GRAVITY * (settings.bodies.lower_fork.mass + settings.bodies.front_wheel.mass)
-        bike.steer_stops = (-lock, lock, steering.lock_coefficient, steering.lock_coefficient)
-        bike.fork_stops = (-fork.extension, fork.compression, fork.stop_coefficient, fork.stop_coefficient)
-        bike.fork_preload = (front_load - unsprung_weight) * math.cos(math.radians(steering.rake_deg))
-        bike.shock_stops = (shock.min_length, shock.max_length, shock.bump_coefficient, shock.rebound_coefficient)
-        bike.shock_length = shock_polynomial(shock, lib.MR_LINKAGE_TERMS)
-        bike.shock_stiffness, bike.shock_damping = shock.stiffness, shock.damping
-        bike.shock_free_length = shock.free_length
+    def _settled_at(self, speed: float) -> Steady:
+        if speed not in self._settled:
+            try:
+                self._settled[speed] = self._analysis.straight(max(speed, MIN_SPEED))
+            except NoSteadyStateError:
+                self._settled[speed] = self._analysis.nominal(speed)
+        return self._settled[speed]
 
     def place(self, distance: float, speed: float) -> None:
-        bike = self.c
+        """Its suspension has already settled, so it starts without a bounce."""
         x, y, heading = self.world.place_at(distance)
-        surface = Probe(self.world, distance)(x, y)
-        self.multibody.reset((x, y, surface.height), heading, surface.normal, speed)
-        for wheel, spin in ((bike.front, bike.front_spin), (bike.rear, bike.rear_spin)):
-            self.multibody.data.qvel[spin.velocity] = speed / wheel.radius
-            wheel.hint = self.world.hint_at(distance)
-        lib.mr_motorcycle_start(bike)
+        probe, ahead = Probe(self.world, distance), np.array([math.cos(heading), math.sin(heading)])
+        height, front_height = probe(x, y).height, probe(*((x, y) + self.settings.wheelbase * ahead)).height
+        slope = math.atan2(front_height - height, self.settings.wheelbase)
+        up_x, up_y = -math.sin(slope) * ahead
+        self.multibody.reset((x, y, height), heading, (up_x, up_y, math.cos(slope)), speed)
+
+        self._analysis.load(self._settled_at(speed).values)
+        level, data = self._analysis.machine.multibody, self.multibody.data
+        data.qpos[2] += level.data.qpos[2]
+        mujoco.mju_mulQuat(data.qpos[3:7], data.qpos[3:7].copy(), level.data.qpos[3:7])
+        data.qpos[7:] = level.data.qpos[7:]
+        data.qvel[6:] = level.data.qvel[6:] * min(speed / MIN_SPEED, 1)
+        self.c.front.hint = self.c.rear.hint = self.world.hint_at(distance)
+        lib.mr_motorcycle_start(self.c)
 
     def step(self, controls: Controls) -> None:
-        self.c.controls = (controls.throttle, controls.front_brake, controls.rear_brake, controls.steer_torque)
+        self.c.controls = control_values(controls)
         if not lib.mr_motorcycle_step(self.c, TICK_S):
             raise divergence()
 
     def autopilot(self) -> Rider:
-        return VirtualRider(self.world, self.motion)
+        return VirtualRider(self.world, self)
+
+    def lean_steering(self, assist: float = 0.0) -> LeanSteering:
+        return LeanSteering(self, assist)
+
+    def handling(self, assist: float) -> Handling:
+        return learn_handling(self.settings, assist)
+
+    def pull(self) -> tuple[float, float]:
+        bike = self.c
+        speed, radius, engine_speed = bike.sensor.motion.speed, bike.rear.radius, bike.report.engine_rpm * RPM
+        resistance = bike.drag * speed**2 + sum(w.rolling_resistance * w.static_load for w in (bike.front, bike.rear))
+        closed, opened = (
+            lib.mr_available_torque(self.machine.drive, speed / radius, engine_speed, throttle) for throttle in (0, 1)
+        )
+        return (closed / radius - resistance) / self._mass, (opened / radius - resistance) / self._mass
 
     @property
     def fallen(self) -> bool:
@@ -117,12 +102,21 @@ class Motorcycle(Vehicle):
         return report.steer_angle, report.steer_rate
 
     def share_steering_inertia(self, bar_inertia: float) -> None:
-        self.multibody.model.dof_armature[self.c.steer.velocity] = -bar_inertia
+        shared = min(bar_inertia, MOST_SHARED * self.multibody.free_inertia("steer"))
+        self.multibody.model.dof_armature[self.c.steer.velocity] = -shared
 
     def motion(self, time: float) -> Motion:
         motion = super().motion(time)
-        motion.roughness = self.c.front.surface.roughness
+        motion.roughness, motion.engine_rpm = self.c.front.surface.roughness, self.c.report.engine_rpm
         return motion
+
+
+def locate_files(tables: dict[str, Any], folder: Path) -> None:
+    """A tyre's file is named from the folder of the bike's."""
+    for wheel in (table for name, table in tables.items() if name.lower() in ("front", "rear")):
+        for key, tyre in wheel.items() if isinstance(wheel, dict) else ():
+            if key.lower() == "tyre" and isinstance(tyre, str) and Path(tyre).suffix:
+                wheel[key] = (folder / tyre).as_posix()
 
 
 def build(settings: MotorcycleSettings, world: World, signals: Signals) -> Motorcycle:

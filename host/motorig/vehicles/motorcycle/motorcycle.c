@@ -2,8 +2,9 @@
 
 #include "vector.h"
 
-// rad/s. Below this a brake is viscous, which keeps a locked wheel within reach of a 1 ms step.
-static const double BRAKE_GRAB_SPIN = 1.5;
+static const double RPM_PER_RAD_S = 9.549296585513721;
+static const double STANDING = 0.5;  // m/s
+static const double AIDED_FROM = 0.5;  // the assist that turns ABS and traction control on
 
 static double fifth_power(double x) { return x * x * x * x * x; }
 
@@ -12,19 +13,26 @@ static double stop_force(const mr_stops *stops, double position) {
          stops->high_coefficient * fifth_power(fmax(position - stops->high, 0));
 }
 
+static double position_of(const mr_multibody *tree, mr_joint joint) { return joint.position ? tree->qpos[joint.position] : 0; }
+
+static double velocity_of(const mr_multibody *tree, mr_joint joint) { return joint.position ? tree->qvel[joint.velocity] : 0; }
+
+static void push(mr_multibody *tree, mr_joint joint, double force) {
+  if (joint.position) tree->qfrc_applied[joint.velocity] += force;
+}
+
 static void apply_suspension(mr_motorcycle *bike) {
   mr_multibody *tree = &bike->tree;
-  double travel = tree->qpos[bike->fork.position];
-  tree->qfrc_applied[bike->fork.velocity] += stop_force(&bike->fork_stops, travel) - bike->fork_preload;
+  push(tree, bike->fork, stop_force(&bike->fork_stops, position_of(tree, bike->fork)) - bike->fork_preload);
 
-  double angle = tree->qpos[bike->swing_arm.position], length = 0, leverage = 0;
+  double angle = position_of(tree, bike->swing_arm), length = 0, leverage = 0;
   for (int i = MR_LINKAGE_TERMS - 1; i >= 0; i--) {
     leverage = leverage * angle + length;
     length = length * angle + bike->shock_length[i];
   }
   double force = bike->shock_stiffness * (bike->shock_free_length - length) + stop_force(&bike->shock_stops, length) -
-                 bike->shock_damping * leverage * tree->qvel[bike->swing_arm.velocity];
-  tree->qfrc_applied[bike->swing_arm.velocity] += force * leverage;
+                 bike->shock_damping * leverage * velocity_of(tree, bike->swing_arm);
+  push(tree, bike->swing_arm, force * leverage);
 }
 
 static void apply_air(mr_motorcycle *bike) {
@@ -40,18 +48,17 @@ static void apply_air(mr_motorcycle *bike) {
   mr_apply_at(tree, body, point, force, torque);
 }
 
-static void apply_brake(mr_multibody *tree, mr_joint spin, double torque) {
-  tree->qfrc_applied[spin.velocity] -= torque * clamp(tree->qvel[spin.velocity] / BRAKE_GRAB_SPIN, -1, 1);
+// The engine is on the frame, so the drive acts across both the wheel's joint and the swing arm's.
+static double driven_spin(const mr_motorcycle *bike) {
+  return velocity_of(&bike->tree, bike->rear.spin) + velocity_of(&bike->tree, bike->swing_arm);
 }
 
 static void apply_drive(mr_motorcycle *bike) {
   mr_multibody *tree = &bike->tree;
-  double spin = fmax(tree->qvel[bike->rear_spin.velocity], 1);
-  double torque = bike->controls.throttle * fmin(bike->max_drive_torque, bike->max_power / spin);
-
-  // the engine is on the frame, so the reaction passes the swing arm by
-  tree->qfrc_applied[bike->rear_spin.velocity] += torque;
-  tree->qfrc_applied[bike->swing_arm.velocity] += torque;
+  double *state = tree->extra + MR_DRIVE_STATES, *rate = tree->extra_rate + MR_DRIVE_STATES;
+  double torque = mr_powertrain_torque(&bike->drive, driven_spin(bike), state, rate) + bike->cruise_torque;
+  push(tree, bike->rear.spin, torque);
+  push(tree, bike->swing_arm, torque);
 }
 
 static void apply_forces(mr_multibody *tree) {
@@ -61,35 +68,80 @@ static void apply_forces(mr_multibody *tree) {
   apply_suspension(bike);
   apply_air(bike);
   apply_drive(bike);
-  apply_brake(tree, bike->front_spin, bike->controls.front_brake * bike->front_brake_torque);
-  apply_brake(tree, bike->rear_spin, bike->controls.rear_brake * bike->rear_brake_torque);
-  tree->qfrc_applied[bike->steer.velocity] +=
-      bike->controls.steer_torque + stop_force(&bike->steer_stops, tree->qpos[bike->steer.position]);
+  mr_balance_forces(&bike->balance, tree, bike->sensor.body, bike->controls.steer_torque);
+  push(tree, bike->steer, stop_force(&bike->steer_stops, position_of(tree, bike->steer)));
+  push(tree, bike->rider_lean, bike->leaning_torque * bike->controls.lean);
+}
+
+// All that is held for the length of a tick.
+static void decide(mr_motorcycle *bike, double dt) {
+  const mr_motorcycle_controls *controls = &bike->controls;
+  const mr_aid_cuts *cuts = &bike->aids.cuts;
+  double speed = bike->sensor.motion->speed;
+  mr_aids_decide(&bike->aids, &bike->front, &bike->rear, speed, controls->assist >= AIDED_FROM, dt);
+
+  mr_powertrain_input input = {
+      .throttle = controls->throttle * (1 - cuts->throttle),
+      .clutch = controls->clutch,
+      .shift = (int)sign(controls->shift),
+      .starter = controls->starter > 0,
+      .automatic = controls->automatic > 0,
+      .road_speed = speed,
+      .wheel_spin = driven_spin(bike),
+  };
+  mr_powertrain_decide(&bike->drive, &input, bike->tree.extra + MR_DRIVE_STATES, dt);
+
+  int driven = bike->drive.gearbox.gears ? bike->drive.gear && bike->drive.engagement > 0 : input.throttle > 0;
+  double holding = driven ? 0 : bike->holding_torque * ramp(fabs(speed), STANDING, STANDING / 2);
+  bike->front.brake_torque = bike->front.max_brake_torque * controls->front_brake * (1 - cuts->front_brake);
+  bike->rear.brake_torque = bike->rear.max_brake_torque * controls->rear_brake * (1 - cuts->rear_brake) + holding;
+  bike->balance.feet = mr_feet_down(vec_length(vec_load(bike->tree.qvel)));
+  bike->balance.assist = controls->assist;
 }
 
 static void report(mr_motorcycle *bike, double dt) {
   const mr_multibody *tree = &bike->tree;
+  const mr_powertrain *drive = &bike->drive;
+  double engine_speed = tree->extra[MR_DRIVE_STATES + MR_ENGINE_SPEED];
   mr_sense_motion(tree, &bike->sensor, dt);
   *bike->report = (mr_motorcycle_report){
-      .steer_angle = tree->qpos[bike->steer.position],
-      .steer_rate = tree->qvel[bike->steer.velocity],
-      .fork_travel = tree->qpos[bike->fork.position],
-      .swing_arm_angle = tree->qpos[bike->swing_arm.position],
+      .steer_angle = position_of(tree, bike->steer),
+      .steer_rate = velocity_of(tree, bike->steer),
+      .fork_travel = position_of(tree, bike->fork),
+      .swing_arm_angle = position_of(tree, bike->swing_arm),
+      .rider_lean = position_of(tree, bike->rider_lean),
+      .engine_rpm = RPM_PER_RAD_S * fmax(engine_speed, 0),
+      .engine_load = drive->gearbox.gears ? mr_engine_load(&drive->engine, drive->throttle, engine_speed) : drive->throttle,
+      .starter = drive->cranking,
+      .gear = drive->gear,
+      .clutch = drive->engagement,
+      .feet = bike->balance.feet,
+      .cuts = bike->aids.cuts,
       .front = bike->front.report,
       .rear = bike->rear.report,
   };
 }
 
 void mr_motorcycle_start(mr_motorcycle *bike) {
-  bike->tree.apply_forces = apply_forces;
-  bike->tree.extra_count = 2 * MR_WHEEL_STATES;
-  bike->rear.first_state = MR_WHEEL_STATES;
-  mr_multibody_update(&bike->tree);
-  mr_multibody_rates(&bike->tree);
+  mr_multibody *tree = &bike->tree;
+  tree->apply_forces = apply_forces;
+  tree->extra_count = MR_MOTORCYCLE_STATES;
+  bike->front.first_state = MR_FRONT_STATES;
+  bike->rear.first_state = MR_REAR_STATES;
+  bike->balance.first_state = MR_HELP_STATES;
+
+  bike->controls = (mr_motorcycle_controls){0};
+  bike->aids.cuts = (mr_aid_cuts){0};
+  bike->front.brake_torque = bike->rear.brake_torque = bike->cruise_torque = bike->balance.assist = 0;
+  bike->balance.feet = mr_feet_down(vec_length(vec_load(tree->qvel)));
+  mr_powertrain_start(&bike->drive, driven_spin(bike) * bike->rear.radius, tree->extra + MR_DRIVE_STATES);
+  mr_multibody_update(tree);
+  mr_multibody_rates(tree);
   report(bike, 0);
 }
 
 int mr_motorcycle_step(mr_motorcycle *bike, double dt) {
+  decide(bike, dt);
   if (!mr_multibody_step(&bike->tree, dt)) return 0;
   report(bike, dt);
   return 1;

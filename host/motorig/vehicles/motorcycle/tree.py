@@ -1,64 +1,75 @@
-"""The motorcycle's bodies and joints, as a MuJoCo model."""
+"""The motorcycle's bodies and joints, as a MuJoCo model. Each body's origin is its mass centre, but for the frame's."""
 
 import math
 
 import numpy as np
 
 from motorig.units import GRAVITY
-from motorig.vehicles.motorcycle.settings import Body, MotorcycleSettings, Point
+from motorig.vehicles.motorcycle.parts import Body, Point
+from motorig.vehicles.motorcycle.settings import MotorcycleSettings
 
 SMALLEST_INERTIA = 1e-9  # MuJoCo refuses a point mass
+ORIGIN = (0.0, 0.0)
+ACROSS = "0 1 0"
 
 
 def _from(origin: Point, point: Point) -> str:
     return f"{point[0] - origin[0]!r} 0 {point[1] - origin[1]!r}"
 
 
-def _inertial(body: Body, origin: Point, tilt: float = 0.0) -> str:
-    """`tilt` is how far back the z axis of the body's inertias leans."""
-    cos, sin = math.cos(tilt), math.sin(tilt)
-    axes = np.array([[cos, -sin], [sin, cos]])
-    (xx, xz), (_, zz) = axes @ np.array([[body.Ixx, body.Ixz], [body.Ixz, body.Izz]]) @ axes.T
-    moments = " ".join(str(moment + SMALLEST_INERTIA) for moment in (xx, body.Iyy, zz))
-    return f'<inertial pos="{_from(origin, body.centre)}" mass="{body.mass}" fullinertia="{moments} 0 {xz} 0"/>'
+def _inertial(body: Body, origin: Point) -> str:
+    tensor = body.inertia + SMALLEST_INERTIA * np.eye(3)
+    moments = " ".join(str(tensor[index]) for index in ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)))
+    return f'<inertial pos="{_from(origin, body.centre)}" mass="{body.mass}" fullinertia="{moments}"/>'
+
+
+def _joint(
+    name: str, body: Body, at: Point, axis: str, stiffness: float = 0, damping: float = 0, kind: str = "hinge"
+) -> str:
+    place = f'pos="{_from(body.centre, at)}" axis="{axis}"'
+    return f'<joint name="{name}" type="{kind}" {place} stiffness="{stiffness}" damping="{damping}"/>'
+
+
+def _body(name: str, body: Body, parent: Point, inside: str) -> str:
+    return f'<body name="{name}" pos="{_from(parent, body.centre)}">{_inertial(body, body.centre)}{inside}</body>'
+
+
+def _wheel(end: str, wheel: Body, parent: Point) -> str:
+    return _body(f"{end}_wheel", wheel, parent, _joint(f"{end}_spin", wheel, wheel.centre, ACROSS))
+
+
+def _rider(bike: MotorcycleSettings) -> str:
+    rider, lean = bike.bodies.rider, bike.rider_lean
+    if not (rider and lean):
+        return ""
+    return _body("rider", rider, ORIGIN, _joint("rider_lean", rider, lean.at, "1 0 0", lean.stiffness, lean.damping))
+
+
+def _rear(bike: MotorcycleSettings) -> str:
+    arm, wheel = bike.bodies.swing_arm, bike.bodies.rear_wheel
+    if not (arm and bike.shock):
+        return _wheel("rear", wheel, ORIGIN)
+    pivot = _joint("swing_arm", arm, bike.shock.swing_arm_pivot, ACROSS)
+    return _body("swing_arm", arm, ORIGIN, pivot + _wheel("rear", wheel, arm.centre))
+
+
+def _front(bike: MotorcycleSettings) -> str:
+    steered, lower, wheel = bike.bodies.steered, bike.bodies.lower_fork, bike.bodies.front_wheel
+    cos, sin = math.cos(bike.rake), math.sin(bike.rake)
+    steer_axis, twist_axis = f"{-sin} 0 {cos}", f"{cos} 0 {sin}"
+
+    joints = _joint("steer", steered, bike.steering.through, steer_axis, damping=bike.steering.damping)
+    if twist := bike.frame_twist:
+        joints = _joint("frame_twist", steered, twist.at, twist_axis, twist.stiffness, twist.damping) + joints
+    if not (lower and bike.fork):
+        return _body("steered", steered, ORIGIN, joints + _wheel("front", wheel, steered.centre))
+    slide = _joint("fork", lower, lower.centre, steer_axis, bike.fork.stiffness, bike.fork.damping, "slide")
+    fork = _body("lower_fork", lower, steered.centre, slide + _wheel("front", wheel, lower.centre))
+    return _body("steered", steered, ORIGIN, joints + fork)
 
 
 def motorcycle_xml(bike: MotorcycleSettings) -> str:
-    bodies, twist, lean = bike.bodies, bike.frame_twist, bike.rider_lean
-    rake = math.radians(bike.steering.rake_deg)
-    steer_axis, twist_axis = f"{-math.sin(rake)} 0 {math.cos(rake)}", f"{math.cos(rake)} 0 {math.sin(rake)}"
-    origin, pivot, head_stock = (0.0, 0.0), bike.shock.swing_arm_pivot, bike.steering.through
-    front, rear = bodies.front_wheel.centre, bodies.rear_wheel.centre
-    return f"""
-<mujoco>
-  <option gravity="0 0 {-GRAVITY}"/>
-  <worldbody>
-    <body name="frame">
-      <freejoint/>{_inertial(bodies.frame, origin)}
-      <body name="rider" pos="{_from(origin, lean.at)}">
-        <joint name="rider_lean" axis="1 0 0" stiffness="{lean.stiffness}" damping="{lean.damping}"/>
-        {_inertial(bodies.rider, lean.at)}
-      </body>
-      <body name="swing_arm" pos="{_from(origin, pivot)}">
-        <joint name="swing_arm" axis="0 1 0"/>{_inertial(bodies.swing_arm, pivot)}
-        <body name="rear_wheel" pos="{_from(pivot, rear)}">
-          <joint name="rear_spin" axis="0 1 0"/>{_inertial(bodies.rear_wheel, rear)}
-        </body>
-      </body>
-      <body name="steered" pos="{_from(origin, head_stock)}">
-        <joint name="twist" pos="{_from(head_stock, twist.at)}" axis="{twist_axis}"
-               stiffness="{twist.stiffness}" damping="{twist.damping}"/>
-        <joint name="steer" axis="{steer_axis}" damping="{bike.steering.damping}"/>
-        {_inertial(bodies.steered, head_stock, rake)}
-        <body name="lower_fork" pos="{_from(head_stock, front)}">
-          <joint name="fork" type="slide" axis="{steer_axis}"
-                 stiffness="{bike.fork.stiffness}" damping="{bike.fork.damping}"/>
-          {_inertial(bodies.lower_fork, front)}
-          <body name="front_wheel">
-            <joint name="front_spin" axis="0 1 0"/>{_inertial(bodies.front_wheel, front)}
-          </body>
-        </body>
-      </body>
-    </body>
-  </worldbody>
-</mujoco>"""
+    frame = f"<freejoint/>{_inertial(bike.bodies.frame, ORIGIN)}{_rider(bike)}{_rear(bike)}{_front(bike)}"
+    return (
+        f'<mujoco><option gravity="0 0 {-GRAVITY}"/><worldbody><body name="frame">{frame}</body></worldbody></mujoco>'
+    )

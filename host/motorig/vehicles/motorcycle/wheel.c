@@ -1,23 +1,34 @@
 #include "wheel.h"
 
-#include "vector.h"
+#include "friction.h"
 
 // The published fits have no longitudinal relaxation. This length keeps the spin mode within reach of a 1 ms step.
-static const double LONGITUDINAL_RELAXATION = 0.1, SHORTEST_RELAXATION = 0.05;
-// The range that the fits cover.
-static const double MAX_CAMBER = 1.05, MAX_SLIP = 1;
+static const double LONGITUDINAL_RELAXATION = 0.1;
+static const double SHORTEST_RELAXATION = 0.01, SHORTEST_LAG_S = 0.0006;
+static const double MAX_CAMBER = 1.05;  // the range that the fits cover
+// Rolling damps a tyre's flexing. At rest the rubber must: this much slip for each m/s at which the tread deflects.
+static const double RUBBER_DAMPING = 0.03, DAMPED_BY_ROLLING = 3;
+// A standing tyre springs back from no more than its peak slip, however far it has skidded.
+static const double STANDING_SLIP = 0.1, SLIP_PER_SPEED = 0.5, MAX_SLIP = 2, LETTING_GO = 300;
 
-static double speed_along(const mr_multibody *tree, int body, vec3 point, vec3 way) {
+static vec3 velocity_at(const mr_multibody *tree, int body, vec3 point) {
   double at[3], velocity[3];
   vec_store(at, point);
   mr_point_velocity(tree, body, at, velocity);
-  return vec_dot(vec_load(velocity), way);
+  return vec_load(velocity);
 }
 
 // Written without dividing by the speed, so that at rest the tyre is a spring.
-static double lag_rate(double lagged, double sliding_speed, double speed, double length) {
-  double rate = (sliding_speed - speed * lagged) / fmax(length, SHORTEST_RELAXATION);
-  return fabs(lagged) >= MAX_SLIP && rate * lagged > 0 ? 0 : rate;
+static double lag_rate(double lagged, double deflecting, double speed, double length) {
+  double most = fmin(STANDING_SLIP + SLIP_PER_SPEED * speed, MAX_SLIP);
+  double shortest = fmax(SHORTEST_RELAXATION, SHORTEST_LAG_S * speed);
+  return deflecting / fmax(length, shortest) - LETTING_GO * (lagged - clamp(lagged, -most, most));
+}
+
+static void apply_brake(const mr_wheel *wheel, mr_multibody *tree) {
+  int held = wheel->first_state + MR_BRAKE_HELD, spin = wheel->spin.velocity;
+  double limit = wheel->brake_torque + wheel->rolling_resistance * wheel->report.load * wheel->radius;
+  tree->qfrc_applied[spin] -= dry_friction(tree->qvel[spin], wheel->inertia, limit, tree->extra[held], tree->extra_rate + held);
 }
 
 void mr_wheel_forces(mr_wheel *wheel, mr_multibody *tree, const mr_ground *ground) {
@@ -28,24 +39,29 @@ void mr_wheel_forces(mr_wheel *wheel, mr_multibody *tree, const mr_ground *groun
 
   vec3 crown = vec_along(centre, vec_cross(axle, forward), wheel->radius - wheel->crown_radius);
   double height = vec_dot(vec_sub(crown, (vec3){centre.x, centre.y, wheel->surface.height}), normal);
-  vec3 contact = vec_along(crown, normal, -height);
+  vec3 contact = vec_along(crown, normal, -height), tread_velocity = velocity_at(tree, wheel->body, contact);
+  double spring = wheel->static_load + wheel->radial_stiffness * (wheel->crown_radius - height);
 
+  // Sideslip is that of the crown's centre. The tread's own would over-damp weave and wobble against the paper.
   const double *lagged = tree->extra + wheel->first_state;
+  double speed = fabs(vec_dot(velocity_at(tree, wheel->carrier, contact), forward));
+  double deflecting_x = -vec_dot(tread_velocity, forward) - speed * lagged[MR_LAGGED_SLIP];
+  double deflecting_y = vec_dot(velocity_at(tree, wheel->body, crown), left) - speed * lagged[MR_LAGGED_SIDESLIP];
+
   mr_tyre_input input = {
-      .load = fmax(wheel->static_load + wheel->radial_stiffness * (wheel->crown_radius - height), 0),
-      .slip = lagged[0],
-      .sideslip = lagged[1],
+      .load = spring > 0 ? fmax(spring - wheel->radial_damping * vec_dot(tread_velocity, normal), 0) : 0,
+      .slip = lagged[MR_LAGGED_SLIP] + RUBBER_DAMPING * deflecting_x,
+      .sideslip = lagged[MR_LAGGED_SIDESLIP] + RUBBER_DAMPING * deflecting_y * ramp(speed, DAMPED_BY_ROLLING, 0),
       .camber = asin(clamp(vec_dot(axle, normal), -sin(MAX_CAMBER), sin(MAX_CAMBER))),
-      .speed = fabs(speed_along(tree, wheel->carrier, contact, forward)),
       .grip = wheel->surface.grip,
   };
   mr_tyre_output output;
-  mr_magic_formula_forces(&wheel->tyre, &input, &output);
+  mr_tyre_forces(wheel->tyre, &input, &output, 1);
 
-  // Sideslip is that of the crown's centre. The tread's own would over-damp weave and wobble against the paper.
   double *rate = tree->extra_rate + wheel->first_state;
-  rate[0] = lag_rate(lagged[0], -speed_along(tree, wheel->body, contact, forward), input.speed, LONGITUDINAL_RELAXATION);
-  rate[1] = lag_rate(lagged[1], speed_along(tree, wheel->body, crown, left), input.speed, output.relaxation_length);
+  double relaxation = mr_relaxation_length(wheel->tyre, output.cornering_stiffness, speed);
+  rate[MR_LAGGED_SLIP] = lag_rate(lagged[MR_LAGGED_SLIP], deflecting_x, speed, LONGITUDINAL_RELAXATION);
+  rate[MR_LAGGED_SIDESLIP] = lag_rate(lagged[MR_LAGGED_SIDESLIP], deflecting_y, speed, relaxation);
 
   double at[3], force[3], torque[3];
   vec_store(at, contact);
@@ -53,4 +69,5 @@ void mr_wheel_forces(mr_wheel *wheel, mr_multibody *tree, const mr_ground *groun
   vec_store(torque, vec_scale(normal, -output.Mz));
   mr_apply_at(tree, wheel->body, at, force, torque);
   wheel->report = (mr_wheel_report){input.load, input.slip, input.sideslip, input.camber, output.Fx, -output.Fy, -output.Mz};
+  apply_brake(wheel, tree);
 }

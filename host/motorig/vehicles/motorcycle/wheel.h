@@ -1,10 +1,10 @@
-// A wheel with a crowned tyre: where it touches the ground, how it slips, and the forces that follow.
+// A wheel with a crowned tyre and a brake: where it touches the ground, how it slips, and the forces that follow.
 #pragma once
 #include "ground.h"
-#include "magic_formula.h"
 #include "multibody.h"
+#include "tyre.h"
 
-enum { MR_WHEEL_STATES = 2 };  // lagged slip and sideslip
+enum { MR_LAGGED_SLIP, MR_LAGGED_SIDESLIP, MR_BRAKE_HELD, MR_WHEEL_STATES };
 
 typedef struct {  // each field is a signal, in z-up axes
   double load, slip, sideslip, camber, force_x, force_y, moment_z;
@@ -12,11 +12,14 @@ typedef struct {  // each field is a signal, in z-up axes
 
 typedef struct {
   int body, carrier;  // the wheel, and the body that holds its axle
-  int first_state;    // in the tree's extra states
-  double radius;      // under the static load
-  double crown_radius, radial_stiffness, static_load;
-  mr_magic_formula tyre;
+  mr_joint spin;
+  int first_state;  // in the tree's extra states
+  double radius;    // under the static load
+  double inertia, crown_radius, radial_stiffness, radial_damping, static_load, rolling_resistance;
+  double max_brake_torque;
+  const mr_tyre *tyre;
 
+  double brake_torque;  // what the brake can hold in this tick
   int hint;
   mr_surface surface;
   mr_wheel_report report;

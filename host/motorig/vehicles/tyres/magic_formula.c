@@ -1,24 +1,22 @@
 #include "magic_formula.h"
 
-#include <math.h>
+#include "vector.h"
 
 static const double HALF_PI = 1.5707963267948966;
+static const double MAX_LOAD = 4;  // times the nominal one. Under a hard landing the fitted stiffnesses would change sign.
 
 static double shape(double B, double C, double E, double x) { return C * atan(B * x - E * (B * x - atan(B * x))); }
 
 static double cos_atan(double x) { return 1 / sqrt(1 + x * x); }
-
-static double sign(double x) { return (x > 0) - (x < 0); }
 
 static double cornering_stiffness(const mr_magic_formula *t, double Fz, double gamma) {
   double peak_load = (t->pKy3 + t->pKy4 * gamma * gamma) * t->Fz0;
   return t->pKy1 * t->Fz0 * sin(t->pKy2 * atan(Fz / peak_load)) / (1 + t->pKy5 * gamma * gamma);
 }
 
-void mr_magic_formula_forces(const mr_magic_formula *t, const mr_tyre_input *in, mr_tyre_output *out) {
-  *out = (mr_tyre_output){0};
-  if (in->load <= 0 || in->grip <= 0) return;
-  double Fz = in->load, kappa = in->slip, beta = in->sideslip, gamma = in->camber;
+static void forces(const mr_tyre *tyre, const mr_tyre_input *in, mr_tyre_output *out) {
+  const mr_magic_formula *t = (const mr_magic_formula *)tyre;
+  double Fz = fmin(in->load, MAX_LOAD * t->Fz0), kappa = in->slip, beta = in->sideslip, gamma = in->camber;
   double d = (Fz - t->Fz0) / t->Fz0, gamma2 = gamma * gamma;
 
   // longitudinal
@@ -48,6 +46,7 @@ void mr_magic_formula_forces(const mr_magic_formula *t, const mr_tyre_input *in,
   double trail = Dt * cos(shape(Bt, t->Ct, Et, sqrt(beta * beta + as_sideslip * as_sideslip)));
   double residual = Dr * cos_atan(Br * sqrt(beta_r * beta_r + as_sideslip * as_sideslip));
   out->Mz = cos_atan(beta) * (residual - trail * Fy_upright);
-
-  out->relaxation_length = Ky * (t->relaxation[0] + (t->relaxation[1] + t->relaxation[2] * in->speed) * in->speed);
+  out->cornering_stiffness = Ky;
 }
+
+void mr_magic_formula_init(mr_magic_formula *model) { model->tyre.forces = forces; }

@@ -1,0 +1,46 @@
+"""A rider's arms: they get a wanted lean by counter-steering."""
+
+import math
+
+from motorig.motion import Motion
+from motorig.riders.handling import MUSCLE_LAG_S, TwoWheeler
+from motorig.units import GRAVITY, TICK_S
+
+MAX_TORQUE = 18.0  # N m, below the handlebar's cap
+WALKING, BALANCING = 0.75, 0.95  # shares of the speed at which the feet are up
+
+
+def limit(value: float, most: float) -> float:
+    return max(-most, min(most, value))
+
+
+class LeanSteering:
+    """Call `decide` every TICKS_PER_DECISION ticks or more often, and `step` in every tick."""
+
+    def __init__(self, bike: TwoWheeler, assist: float = 0.0) -> None:
+        self._bike = bike
+        self.handling = bike.handling(assist)
+        self.restart()
+
+    def restart(self) -> None:
+        self._wanted = self._torque = 0.0
+
+    def decide(self, motion: Motion, lean: float, lean_rate: float = 0.0) -> None:
+        """At a walk, the lean stands for the turn that it would give once the feet are up."""
+        handling, (roll, pitch, _) = self.handling, motion.attitude
+        about_x, about_y, about_z = motion.angular_rate
+        roll_rate = about_x + math.tan(pitch) * (about_y * math.sin(roll) + about_z * math.cos(roll))
+        feel = handling.at(motion.speed)
+        correction = feel.lean_gain * (lean - roll) + feel.rate_gain * (lean_rate - roll_rate)
+        balancing = feel.holding * lean + feel.rolling * lean_rate + correction
+
+        feet_up = handling.speeds[0]
+        steer = -handling.wheelbase * GRAVITY * lean / (handling.feels[0].extra_lean * feet_up**2)
+        walking = handling.walking_stiffness * (limit(steer, 0.4) - self._bike.steering[0])
+        share = min(max((motion.speed / feet_up - WALKING) / (BALANCING - WALKING), 0.0), 1.0)
+        self._wanted = limit(walking + (balancing - walking) * share, MAX_TORQUE)
+
+    def step(self) -> float:
+        """The steer torque for this tick."""
+        self._torque += (self._wanted - self._torque) * TICK_S / MUSCLE_LAG_S
+        return self._torque

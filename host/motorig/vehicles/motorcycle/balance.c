@@ -1,0 +1,39 @@
+#include "balance.h"
+
+#include "friction.h"
+
+static const double GRAVITY = 9.81;
+static const double WALKING_PACE = 1.5, FEET_UP = 4;  // m/s
+static const double STIFFNESS = 4, DAMPING_RATIO = 0.8;  // the first as a multiple of the toppling
+static const double STRENGTH = 0.6;                      // rad: the lean whose weight the help can just bear
+static const double ARMS = 1.5;                          // times the flopping
+
+// The assist takes the steer torque as a wish for a lean, in the sense of counter-steering.
+static const double LEAN_PER_TORQUE = 0.052, MAX_LEAN = 0.56, LEANING_S = 0.4, TIGHTEST_RADIUS = 7;
+
+double mr_feet_down(double speed) { return ramp(fabs(speed), FEET_UP, WALKING_PACE); }
+
+void mr_balance_forces(const mr_balance *balance, mr_multibody *tree, int frame_body, double steer_torque) {
+  const double *frame = tree->xmat + 9 * frame_body, *state = tree->extra + balance->first_state;
+  double *rate = tree->extra_rate + balance->first_state;
+  double feet = balance->feet, assist = balance->assist * (1 - feet);
+
+  vec3 ahead = vec_unit((vec3){frame[0], frame[3], 0});
+  double speed = vec_dot(vec_load(tree->qvel), ahead), most = fmin(speed * speed / (GRAVITY * TIGHTEST_RADIUS), MAX_LEAN);
+  double wished = assist > 0 ? clamp(LEAN_PER_TORQUE * steer_torque, -most, most) : 0;
+  rate[MR_ASSIST_LEAN] = (wished - state[MR_ASSIST_LEAN]) / LEANING_S;
+
+  double roll = atan2(frame[7], frame[8]), roll_rate = vec_dot(vec_load(tree->cvel + 6 * frame_body), ahead);
+  double stiffness = STIFFNESS * balance->toppling, strength = STRENGTH * balance->toppling;
+  double damping = 2 * DAMPING_RATIO * sqrt(stiffness * balance->roll_inertia);
+  double moment = assist * stiffness * state[MR_ASSIST_LEAN] - (feet + assist) * (stiffness * roll + damping * roll_rate);
+  double *applied = tree->xfrc_applied + 6 * frame_body + 3;
+  vec_store(applied, vec_along(vec_load(applied), ahead, clamp(moment, -strength, strength)));
+
+  // at a walk the rider's arms steady the bar, and the tyre scrubs
+  int steer = balance->steer.velocity;
+  double scrub = dry_friction(tree->qvel[steer], balance->steer_inertia, feet * balance->steer_friction,
+                              state[MR_STEER_HELD], rate + MR_STEER_HELD);
+  double arms = feet * ARMS * balance->flopping * tree->qpos[balance->steer.position];
+  tree->qfrc_applied[steer] += (1 - assist) * steer_torque - arms - scrub;
+}

@@ -1,0 +1,160 @@
+"""Fills in the C model from a motorcycle's settings. Rides and analyses both use it."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from motorig._physics import ffi, lib
+from motorig.signals import Floats
+from motorig.units import GRAVITY
+from motorig.vehicles.motorcycle.linkage import leverage, shock_polynomial
+from motorig.vehicles.motorcycle.parts import Body, Wheel
+from motorig.vehicles.motorcycle.settings import RPM, MotorcycleSettings
+from motorig.vehicles.motorcycle.tree import motorcycle_xml
+from motorig.vehicles.multibody import Multibody
+from motorig.vehicles.tyres.tmeasy import fit_tmeasy
+from motorig.vehicles.tyres.tyre import Tyre
+from motorig.vehicles.vehicle import BODY_SIGNALS
+from motorig.world.world import World
+
+STALL_SHARE = 0.45  # of idle
+CLUTCH_MARGIN = 1.6
+HOLDING_SLOPE = 0.15  # the steepest on which the feet keep the bike still
+SCRUB_ARM = 0.003  # m: a standing tyre's friction against steering, over its load
+
+# In the order of mr_wheel_report and mr_motorcycle_report.
+_WHEEL_SIGNALS = {
+    "load": "N",
+    "slip": "",
+    "sideslip": "rad",
+    "camber": "rad",
+    "force_x": "N",
+    "force_y": "N",
+    "moment_z": "N m",
+}
+SIGNALS = {
+    "steer/angle": "rad",
+    "steer/rate": "rad/s",
+    "suspension/fork": "m",
+    "suspension/swing_arm": "rad",
+    "rider_lean": "rad",
+    "engine/rpm": "rpm",
+    **dict.fromkeys(("engine/load", "engine/starter", "gear", "clutch", "feet"), ""),
+    **dict.fromkeys(("abs/front", "abs/rear", "traction_control"), ""),
+    **{f"tyre/{end}/{name}": unit for end in ("front", "rear") for name, unit in _WHEEL_SIGNALS.items()},
+}
+
+
+def build_tyre(wheel: Wheel, static_load: float) -> Tyre:
+    formula, _ = wheel.read_tyre()
+    return fit_tmeasy(formula, static_load) if wheel.model == "tmeasy" else formula.tyre()
+
+
+class Machine:
+    def __init__(
+        self, settings: MotorcycleSettings, world: World, body: Floats | None = None, report: Floats | None = None
+    ) -> None:
+        """The C writes BODY_SIGNALS to `body`, and SIGNALS to `report`."""
+        self.settings, self.world = settings, world
+        self.body = np.zeros(len(BODY_SIGNALS)) if body is None else body
+        self.report = np.zeros(len(SIGNALS)) if report is None else report
+        self.c = bike = ffi.new("mr_motorcycle *")
+        self.multibody = tree = Multibody(motorcycle_xml(settings), ffi.addressof(bike, "tree"))
+        self.drive = ffi.addressof(bike, "drive")
+        bike.ground = world.ground
+        bike.report = ffi.cast("mr_motorcycle_report *", self.report.ctypes.data)
+        bike.sensor.motion = ffi.cast("mr_body_motion *", self.body.ctypes.data)
+        bike.sensor.body, bike.sensor.head = tree.body("frame"), (settings.head[0], 0.0, settings.head[1])
+        bike.aids = settings.aids.model_dump()
+
+        front_load, rear_load = settings.static_loads
+        self.tyres = build_tyre(settings.front, front_load), build_tyre(settings.rear, rear_load)
+        self._fit_wheel(bike.front, "front", settings.front, settings.bodies.front_wheel, self.tyres[0], front_load)
+        self._fit_wheel(bike.rear, "rear", settings.rear, settings.bodies.rear_wheel, self.tyres[1], rear_load)
+        self._fit_steering(front_load)
+        self._fit_fork(front_load)
+        self._fit_shock(rear_load)
+        self._fit_rider()
+        self._fit_air()
+        self._fit_powertrain()
+
+    def _fit_wheel(self, wheel: Any, end: str, settings: Wheel, body: Body, tyre: Tyre, static_load: float) -> None:
+        wheel.body, wheel.spin = self.multibody.body(f"{end}_wheel"), self.multibody.joint(f"{end}_spin")
+        wheel.carrier = self.multibody.model.body_parentid[wheel.body]
+        wheel.radius, wheel.inertia, wheel.static_load = body.centre[1], body.Iyy, static_load
+        wheel.crown_radius, wheel.rolling_resistance = settings.crown_radius, settings.rolling_resistance
+        wheel.radial_stiffness, wheel.radial_damping = settings.radial_stiffness, settings.radial_damping
+        wheel.max_brake_torque, wheel.tyre = settings.brake_torque, tyre.c
+
+    def _fit_steering(self, front_load: float) -> None:
+        bike, settings, tree = self.c, self.settings, self.multibody
+        lock, coefficient = math.radians(settings.steering.lock_deg), settings.steering.lock_coefficient
+        bike.steer = bike.balance.steer = tree.joint("steer")
+        bike.steer_stops = (-lock, lock, coefficient, coefficient)
+        bike.balance.steer_inertia = tree.free_inertia("steer")
+        bike.balance.steer_friction = SCRUB_ARM * front_load
+        bike.balance.flopping = front_load * abs(settings.trail) * math.cos(settings.rake) * math.sin(settings.rake)
+
+    def _fit_fork(self, front_load: float) -> None:
+        bike, fork, bodies = self.c, self.settings.fork, self.settings.bodies
+        if fork and bodies.lower_fork:
+            unsprung_weight = GRAVITY * (bodies.lower_fork.mass + bodies.front_wheel.mass)
+            bike.fork = self.multibody.joint("fork")
+            bike.fork_stops = (-fork.extension, fork.compression, fork.stop_coefficient, fork.stop_coefficient)
+            bike.fork_preload = (front_load - unsprung_weight) * math.cos(self.settings.rake)
+
+    def _fit_shock(self, rear_load: float) -> None:
+        bike, shock, bodies = self.c, self.settings.shock, self.settings.bodies
+        if shock and bodies.swing_arm:
+            pivot = shock.swing_arm_pivot[0]
+            hanging = sum(body.mass * (pivot - body.centre[0]) for body in (bodies.swing_arm, bodies.rear_wheel))
+            preload = (rear_load * pivot - GRAVITY * hanging) / leverage(shock)
+            bike.swing_arm = self.multibody.joint("swing_arm")
+            bike.shock_stops = (shock.min_length, shock.max_length, shock.bump_coefficient, shock.rebound_coefficient)
+            bike.shock_length = shock_polynomial(shock, lib.MR_LINKAGE_TERMS)
+            bike.shock_stiffness, bike.shock_damping = shock.stiffness, shock.damping
+            bike.shock_free_length = shock.free_length or bike.shock_length[0] + preload / shock.stiffness
+
+    def _fit_rider(self) -> None:
+        bike, settings = self.c, self.settings
+        weight = settings.mass * GRAVITY
+        bike.holding_torque = HOLDING_SLOPE * weight * bike.rear.radius
+        bike.balance.toppling = weight * settings.centre[1]
+        bike.balance.roll_inertia = sum(b.inertia[0, 0] + b.mass * b.centre[1] ** 2 for b in settings.bodies.present())
+        if settings.rider_lean:
+            bike.rider_lean = self.multibody.joint("rider_lean")
+            bike.leaning_torque = settings.rider_lean.stiffness - settings.rider_toppling
+
+    def _fit_air(self) -> None:
+        if aero := self.settings.aero:
+            bike, pressure = self.c, aero.air_density * aero.area / 2
+            bike.aero_point = (aero.at[0], 0.0, aero.at[1])
+            bike.drag, bike.lift = pressure * aero.drag, pressure * aero.lift
+            bike.pitch_moment = pressure * aero.pitch * self.settings.wheelbase
+
+    def _fit_powertrain(self) -> None:
+        drive, settings = self.c.drive, self.settings
+        if settings.drive:
+            drive.direct_torque, drive.direct_power = settings.drive.max_wheel_torque, settings.drive.max_power
+        if (engine := settings.engine) and (box := settings.gearbox):
+            drive.engine = {
+                "points": len(engine.full_throttle),
+                "speeds": [rpm * RPM for rpm, _ in engine.full_throttle],
+                "torques": [torque for _, torque in engine.full_throttle],
+                "idle": engine.idle_rpm * RPM,
+                "stall": STALL_SHARE * engine.idle_rpm * RPM,
+                "limit": engine.max_rpm * RPM,
+                "inertia": engine.inertia,
+                "peak_torque": engine.peak_torque,
+                "braking_torque": engine.braking_torque,
+            }
+            drive.gearbox = {
+                "gears": len(box.ratios),
+                "ratios": [0.0, *settings.overall_ratios],
+                "efficiency": box.efficiency,
+                "clutch_torque": box.clutch_torque or CLUTCH_MARGIN * engine.peak_torque,
+                "shift_time": box.shift_s,
+                "wheel_inertia": self.c.rear.inertia,
+                "wheel_radius": self.c.rear.radius,
+            }

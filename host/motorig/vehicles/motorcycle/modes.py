@@ -1,0 +1,74 @@
+"""The modes of straight running, told apart by which states take part in them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from motorig.errors import InputError
+from motorig.signals import Floats
+from motorig.vehicles.motorcycle.steady import Analysis, Linear
+
+OSCILLATING = 1e-3  # rad/s
+WEAVING = ("roll", "yaw", "sideways", "steer")
+RUNAWAY = 30.0  # 1/s; nothing real topples this fast
+_SPRINGS = {
+    "steer": "[steering]",
+    "frame_twist": "[frame_twist]",
+    "rider_lean": "[rider_lean]",
+    "fork": "[fork]",
+    "swing_arm": "[shock]",
+}
+
+
+@dataclass(frozen=True)
+class Modes:
+    """Eigenvalues in 1/s. A positive real part grows."""
+
+    weave: complex
+    wobble: complex
+    capsize: complex
+    all: list[complex]  # one of each conjugate pair
+
+
+def eigenvalues(linear: Linear) -> tuple[np.ndarray, dict[str, Floats]]:
+    """The roots, and for each coordinate its share in each of them (its participation factors, with its rate's)."""
+    multipliers, shapes = np.linalg.eig(linear.transition)
+    factors = np.abs(shapes * np.linalg.pinv(shapes).T)
+    shares: dict[str, Floats] = {}
+    for name, row in zip(linear.names, factors / factors.sum(axis=0), strict=True):
+        coordinate = name.removesuffix("/rate")
+        shares[coordinate] = shares.get(coordinate, 0) + row
+    return np.log(multipliers.astype(complex) + 1e-300) / linear.step_s, shares
+
+
+def straight_modes(analysis: Analysis, speed: float) -> Modes:
+    roots, shares = eigenvalues(analysis.linear(analysis.straight(speed)))
+    pairs = sorted(np.flatnonzero(roots.imag > OSCILLATING), key=lambda index: roots[index].imag)
+    real = sorted(np.flatnonzero(abs(roots.imag) <= OSCILLATING), key=lambda index: -roots[index].real)
+    aside = sum((share for name, share in shares.items() if name not in WEAVING), np.zeros(len(roots)))
+
+    # at a crawl the weave is two growing real roots, which have yet to merge
+    unmerged = len(real) > 2 and roots[real[1]].real > 0
+    weaving = [] if unmerged else pairs[:1]
+    wobble = max(pairs[len(weaving) :] or real[-1:], key=lambda index: shares["steer"][index])
+    slower = [index for index in pairs if roots[index].imag < roots[wobble].imag]
+    weave = real[0] if unmerged or not slower else min(slower, key=lambda index: aside[index])
+    capsize = real[2 if unmerged else 0]
+    values = roots.tolist()
+    return Modes(values[weave], values[wobble], values[capsize], [values[index] for index in (*real, *pairs)])
+
+
+def refuse_if_too_stiff(analysis: Analysis) -> None:
+    """A spring or damper that the step cannot follow would make the ride diverge at once."""
+    linear = analysis.linear(analysis.nominal(1.0), analysis.states)
+    culprit = "a spring or damper"
+    if np.isfinite(linear.transition).all():
+        roots, shares = eigenvalues(linear)
+        if roots.real.max() < RUNAWAY:
+            return
+        coordinate = max(shares, key=lambda name: shares[name][roots.real.argmax()])
+        culprit = _SPRINGS.get(coordinate, "a tyre, in [front] or [rear],")
+    raise InputError(
+        f"{analysis.machine.settings.name}: {culprit} is too stiff or too damped for the mass that it moves, "
+        f"at steps of {1000 * analysis.step_s:g} ms. Soften it, or check the units of its values and of the inertias."
+    )

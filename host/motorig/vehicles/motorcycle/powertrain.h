@@ -1,0 +1,57 @@
+// An engine, a slipping clutch and a gearbox, or else a direct drive. Speeds are in rad/s.
+#pragma once
+
+enum { MR_MAX_CURVE_POINTS = 32, MR_MAX_GEARS = 8 };
+enum { MR_ENGINE_SPEED, MR_CLUTCH_HELD, MR_POWERTRAIN_STATES };
+
+typedef struct {
+  int points;
+  double speeds[MR_MAX_CURVE_POINTS], torques[MR_MAX_CURVE_POINTS];  // at full throttle
+  double idle, stall, limit;
+  double inertia, peak_torque, braking_torque;  // the last with the throttle closed, at the limit
+} mr_engine;
+
+typedef struct {
+  int gears;                        // 0 for a direct drive
+  double ratios[MR_MAX_GEARS + 1];  // crank over wheel; 0 for neutral, which comes first
+  double efficiency, clutch_torque, shift_time, wheel_inertia, wheel_radius;
+} mr_gearbox;
+
+typedef struct {
+  double throttle, clutch;
+  int shift, starter, automatic;
+  double road_speed, wheel_spin;
+} mr_powertrain_input;
+
+typedef struct {
+  mr_engine engine;
+  mr_gearbox gearbox;
+  double direct_torque, direct_power;
+
+  // decided once a tick
+  int gear, cranking;
+  double throttle, engagement;  // as the engine and the clutch get them, 0 to 1
+
+  int lever;                        // its last position
+  int pending, matching, locked;    // the shift that is coming; the way that the engine's speed must go after one
+  double since_shift, since_lever;  // s
+  double rolled_off;                // the throttle, for a shift: 0 to 1
+  double demand;                    // the throttle of the last few seconds
+} mr_powertrain;
+
+// Chooses a gear, and sets the states, for rolling at this speed.
+void mr_powertrain_start(mr_powertrain *drive, double road_speed, double *state);
+
+// Works the throttle, clutch, gears and starter for one tick.
+void mr_powertrain_decide(mr_powertrain *drive, const mr_powertrain_input *input, const double *state, double dt);
+
+// The torque on the wheel, and the states' rates.
+double mr_powertrain_torque(const mr_powertrain *drive, double wheel_spin, const double *state, double *rate);
+
+double mr_full_torque(const mr_engine *engine, double speed);
+
+// The share of its full combustion at which the engine runs.
+double mr_engine_load(const mr_engine *engine, double throttle, double speed);
+
+// What a throttle would give at the wheel, in the present gear and with the clutch holding.
+double mr_available_torque(const mr_powertrain *drive, double wheel_spin, double engine_speed, double throttle);

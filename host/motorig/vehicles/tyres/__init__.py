@@ -1,0 +1,1 @@
+"""Tyre models, and the files that describe them."""
