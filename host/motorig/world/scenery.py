@@ -6,14 +6,22 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial import KDTree
 
+from motorig.signals import Floats
 from motorig.world.earthworks import hills
 from motorig.world.road import Road
 from motorig.world.terrain import Terrain
 from motorig.world.world import Obstacle
 
 RUN_OFF = 9.0  # m beside the paving in which nothing grows
+OPEN_SHORE = 36.0  # m without trees, so that the water can be seen from the road
 MOST_PLANTED = 40_000
 TIGHT_BEND = 1 / 90  # 1/m
+
+
+def _from_water(terrain: Terrain, water_level: float, x: Floats, y: Floats) -> Floats:
+    rows, columns = np.nonzero(terrain.heights < water_level)
+    wet = np.column_stack([terrain.x + terrain.cell * columns, terrain.y + terrain.cell * rows])
+    return np.asarray(KDTree(wet).query(np.column_stack([x, y]))[0])
 
 
 class Roadside:
@@ -58,11 +66,12 @@ class Roadside:
         x, y = road.x[at] + away * np.cos(way), road.y[at] + away * np.sin(way)
         from_road, station = self._centre_line.query(np.column_stack([x, y]))
         clear = from_road > self._half_width[station] + nearest
-        dry = terrain.height_at(x, y) > water_level + 0.3
+        above_water = terrain.height_at(x, y) - water_level
+        inland = _from_water(terrain, water_level, x, y) > OPEN_SHORE
         in_clump = hills(3 * y, 3 * x) + random.uniform(-0.2, 0.2, count) > 0.42
         piney, size = hills(2 * x, -2 * y) + random.uniform(-0.25, 0.25, count) > 0.48, random.uniform(0.7, 1.3, count)
         rocky = random.random(count) < 0.12
-        for i in np.flatnonzero(clear & dry & (in_clump | rocky)):
+        for i in np.flatnonzero(clear & (above_water > 0) & (in_clump & inland | rocky)):
             kind, radius, height = (
                 ("rock", 1.3, 1.4) if rocky[i] else ("pine", 0.3, 14) if piney[i] else ("tree", 0.35, 10)
             )

@@ -1,6 +1,6 @@
 // The renderer and all that it draws: the land, the vehicle on it, and the platform in its lab.
 
-import { NeutralToneMapping, Scene, WebGLRenderer } from "three";
+import { Scene, WebGLRenderer } from "three";
 import { place, poseMatrix } from "./axes.js";
 import { Land } from "./land/land.js";
 import { Sky } from "./land/sky.js";
@@ -22,7 +22,6 @@ export class Stage {
 
   constructor(canvas) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, powerPreference: "high-performance" });
-    this.renderer.toneMapping = NeutralToneMapping;
     this.#sky = new Sky(this.renderer, this.#outdoors);
   }
 

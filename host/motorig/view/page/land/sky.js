@@ -6,8 +6,8 @@ import { NOISE } from "./noise.js";
 
 /** Towards the sun, and at night the moon. */
 export const SUN = new THREE.Vector3(-0.3, -0.76, 0.58).normalize();
-const DAY = { zenith: "#2a69c7", haze: "#bcd3e6", cloud: "#ffffff", ridge: "#6f90b3", sun: "#fff0d8", direct: 2.7, sky: "#c4dcff", ambient: 1.25 };
-const NIGHT = { zenith: "#03060f", haze: "#131d31", cloud: "#1c263b", ridge: "#0a101e", sun: "#b4c8ff", direct: 0.3, sky: "#7f9be0", ambient: 0.3 };
+const DAY = { zenith: "#2a69c7", haze: "#bcd3e6", cloud: "#ffffff", ridge: "#6f90b3", sun: "#fff0d8", direct: 2.5, sky: "#c4dcff", ambient: 1.1 };
+const NIGHT = { zenith: "#03060f", haze: "#131d31", cloud: "#1c263b", ridge: "#0a101e", sun: "#b4c8ff", direct: 0.22, sky: "#8fa5dd", ambient: 0.22 };
 
 export const SKY_UNIFORMS = {
   noise: { value: NOISE },

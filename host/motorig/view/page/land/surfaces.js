@@ -32,7 +32,7 @@ const GROUND_GLSL = /* glsl */ `
   }
 
   vec3 countryColour(vec4 broad, vec4 patches, vec4 grain) {
-    vec3 colour = mix(vec3(0.07, 0.155, 0.028), vec3(0.21, 0.25, 0.06), smoothstep(0.3, 0.75, 0.65 * broad.r + 0.35 * patches.g));
+    vec3 colour = mix(vec3(0.045, 0.125, 0.014), vec3(0.17, 0.22, 0.035), smoothstep(0.3, 0.75, 0.65 * broad.r + 0.35 * patches.g));
     colour = mix(colour, vec3(0.2, 0.19, 0.165), 1.0 - smoothstep(0.78, 0.88, vGround.w + 0.15 * (patches.g - 0.5)));
     colour = mix(vec3(0.4, 0.35, 0.23), colour, smoothstep(0.1, 0.6, vGround.z - waterLevel + 0.6 * (patches.g - 0.5)));
     return colour * (0.3 + 0.5 * patches.b + 0.45 * grain.b + 0.45 * grain.a);
@@ -41,7 +41,7 @@ const GROUND_GLSL = /* glsl */ `
   vec3 roadColour(vec4 patches, vec4 grain, float outside) {
     const vec3 white = vec3(0.74);
     float streaks = texture2D(noise, vec2(0.17 * vLane.x, 0.006 * vLane.y)).g;
-    vec3 colour = vec3(0.088, 0.088, 0.094) * (0.2 + 0.4 * patches.g + 0.5 * streaks + 0.55 * grain.a);
+    vec3 colour = vec3(0.07, 0.07, 0.075) * (0.2 + 0.4 * patches.g + 0.5 * streaks + 0.55 * grain.a);
     float lines = between(outside, -0.92, -0.78) + centreLine * between(vLane.x, -0.07, 0.07) * dashes(vLane.y / 9.0, 0.34);
     vec2 grid = vec2(dashes(vGround.x / 20.0, 0.008), dashes(vGround.y / 20.0 + 0.1, 0.008));
     colour = mix(colour, white * (0.7 + 0.5 * grain.b), mix(lines, max(grid.x, grid.y), openPaving));
@@ -75,7 +75,7 @@ export function groundMaterial(uniforms) {
     Object.assign(shader.uniforms, uniforms, { noise: { value: NOISE }, night: SKY_UNIFORMS.night });
     shader.vertexShader = `attribute vec4 lane; varying vec4 vLane, vGround;\n${shader.vertexShader}`.replace(
       "#include <begin_vertex>",
-      "$& vLane = lane; vGround = vec4((modelMatrix * vec4(position, 1.0)).xyz, normal.z);",
+      "$&\nvLane = lane; vGround = vec4((modelMatrix * vec4(position, 1.0)).xyz, normal.z);",
     );
     shader.fragmentShader = shader.fragmentShader
       .replace("void main()", `${GROUND_GLSL}\n$&`)

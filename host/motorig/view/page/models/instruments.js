@@ -14,7 +14,7 @@ const DIALS = [
 ];
 
 const clockwise = (dial, value) => SWEEP * (Math.min(Math.abs(value) / dial.most, 1) - 0.5);
-const lit = (map, width, height) => new Mesh(new PlaneGeometry(width, height), new MeshBasicMaterial({ map, alphaTest: 0.5, toneMapped: false }));
+const lit = (map, width, height) => new Mesh(new PlaneGeometry(width, height), new MeshBasicMaterial({ map, alphaTest: 0.5 }));
 
 function drawFace(pen, dial) {
   pen.translate(256, 256);
@@ -45,7 +45,7 @@ export class Instruments {
     place(this.group, poseMatrix(POD).multiply(FROM_CAMERA));
     const pod = new Model().coat("#17181b", LEATHER).box([0.12, 0.095, 0.04], [0, -0.008, -0.022]).box([0.07, 0.1, 0.02], [0, -0.08, -0.04]);
     const needle = new PlaneGeometry(0.003, 0.062).translate(0, 0.022, 0);
-    const orange = new MeshBasicMaterial({ color: "#ff5a1f", toneMapped: false });
+    const orange = new MeshBasicMaterial({ color: "#ff5a1f" });
     this.#needles = DIALS.map((dial) => {
       pod.coat("#c9ced6", CHROME).rod([dial.x, 0, -0.06], [dial.x, 0, -0.001], 0.75 * RADIUS, RADIUS + 0.005, 28);
       pod.coat("#2a2c31", LEATHER).rod([dial.x, 0, 0], [dial.x, 0, 0.005], 0.008);

@@ -1,6 +1,6 @@
 // The platform camera's scene: the vehicle on six legs, in the pose that the platform reports.
 
-import { Color, DirectionalLight, Fog, GridHelper, HemisphereLight, Scene, Vector3 } from "three";
+import { Color, DirectionalLight, Fog, HemisphereLight, Scene, Vector3 } from "three";
 import { UP, place, poseMatrix } from "../axes.js";
 import { CHROME, METAL, Model, PAINT, stretch } from "./workshop.js";
 
@@ -16,7 +16,7 @@ const TOPS = joints(0.6, 0.88);
 export class Lab {
   scene = Object.assign(new Scene(), { background: new Color(WALL), fog: new Fog(WALL, 5, 13) });
   #deck = new Model().coat("#555c66", METAL).rod([0, 0, -0.06], [0, 0, -0.03], 0.68, 0.68, 24).box([2.2, 0.4, 0.03], [0.25, 0, -0.015]).mesh();
-  #base = new Model().coat("#3b424c", METAL).rod([0, 0, -0.06], [0, 0, 0], 1.1, 1.1, 32).mesh();
+  #base = new Model().coat("#3b424c", METAL).rod([0, 0, -0.06], [0, 0, 0], 1.1, 1.1, 32).coat("#59626e").box([40, 40, 0.02], [0, 0, -0.07]).mesh();
   #legs = FEET.map(() => new Model().coat("#f2542d", PAINT).rod([0, 0, 0], [0, 0.58, 0], 0.045).coat("#dde2e8", CHROME).rod([0, 0.5, 0], [0, 1, 0], 0.022).mesh());
   #origin = [0, 0, 0];
 
@@ -24,7 +24,6 @@ export class Lab {
     const [ambient, key] = [new HemisphereLight("#ffffff", "#666a70", 1.6), new DirectionalLight("#ffffff", 2.2)];
     ambient.position.copy(UP);
     key.position.set(2, -3, 4);
-    this.#base.add(new GridHelper(30, 60, "#55606f", "#55606f").rotateX(Math.PI / 2).translateY(-0.06));
     this.scene.add(ambient, key, this.#base, this.#deck, ...this.#legs);
   }
 

@@ -106,7 +106,7 @@ export class Motorcycle {
   #steered = new Group();
   #wheels = [wheel(0.12, [-0.07, 0.07]), wheel(0.17, [-0.09])];
   #instruments = new Instruments();
-  #headlight = new SpotLight("#fff1d6", 0, 170, 0.56, 0.85, 0.75);
+  #headlight = new SpotLight("#fff1d6", 0, 190, 0.8, 1, 0.6);
   #rider;
 
   constructor({ eye }) {
@@ -116,7 +116,7 @@ export class Motorcycle {
     this.#steered.position.copy(STEERING_HEAD).negate();
     this.#wheels[0].position.copy(FRONT_AXLE);
     this.#wheels[1].position.z = WHEEL_RADIUS;
-    this.#headlight.position.set(1.7, 0, 1.3); // above the lamp, so that the far road is not lit edge on
+    this.#headlight.position.set(1.7, 0, 1.6); // above the lamp, so that the far road is not lit edge on
     this.#headlight.target.position.set(30, 0, 1);
     this.#steered.add(steering(), this.#wheels[0], this.#instruments.group, Rider.gloves(GRIP));
     this.#steered.add(this.#headlight, this.#headlight.target);
@@ -124,7 +124,7 @@ export class Motorcycle {
   }
 
   setNight(night) {
-    Object.assign(this.#headlight, { visible: night, intensity: 420 });
+    Object.assign(this.#headlight, { visible: night, intensity: 85 });
   }
 
   update(timeline, { seconds, headOffset, fromInside }) {

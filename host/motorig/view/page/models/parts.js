@@ -49,7 +49,7 @@ export class PartsVehicle {
   }
 
   setNight(night) {
-    Object.assign(this.#headlight, { visible: night, intensity: 200 });
+    Object.assign(this.#headlight, { visible: night, intensity: 60 });
   }
 
   update(timeline) {

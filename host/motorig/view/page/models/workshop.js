@@ -20,7 +20,7 @@ FINISHED.onBeforeCompile = (shader) => {
   shader.uniforms.glow = glow;
   shader.vertexShader = `attribute vec3 finish; varying vec3 vFinish;\n${shader.vertexShader}`.replace(
     "#include <begin_vertex>",
-    "$& vFinish = finish;",
+    "$&\nvFinish = finish;",
   );
   shader.fragmentShader = `uniform float glow; varying vec3 vFinish;\n${shader.fragmentShader}`.replace(
     "#include <metalnessmap_fragment>",

@@ -13,7 +13,7 @@ const FIRST_ROW = 500;
 const ROW = { height: 104, gap: 18 };
 const RING_STEPS = 32;
 
-const onTop = (properties) => new MeshBasicMaterial({ transparent: true, depthTest: false, fog: false, toneMapped: false, ...properties });
+const onTop = (properties) => new MeshBasicMaterial({ transparent: true, depthTest: false, fog: false, ...properties });
 
 function wrap(pen, text) {
   const lines = [];
