@@ -15,7 +15,7 @@ from motorig.files.output import unused_name
 if TYPE_CHECKING:
     from motorig.ride.ride import Ride
 
-NOT_OPTIONS = ("as_json", "bridge")
+NOT_OPTIONS = ("as_json", "bridge", "view", "view_host")
 
 
 def register(app: typer.Typer) -> None:
@@ -35,6 +35,8 @@ def ride(
     seconds: Annotated[float | None, Option(help="End after this much ride time.")] = None,
     fast: Annotated[bool, Option("--fast", help="Run in lock-step, as fast as possible.")] = False,
     out: Annotated[Path | None, Option(help="The recording. By default a new file in recordings/.")] = None,
+    view: Annotated[bool, Option("--view", help="Open the 3D view, for a screen or a headset.")] = False,
+    view_host: Annotated[str | None, Option(help="Serve the view over HTTPS at this address, for a headset.")] = None,
     scope: Annotated[bool, Option("--scope", help="Plot its signals live.")] = False,
     bridge: Annotated[list[str] | None, Option(help="Start a bridge, as in `motorig bridge`. May be repeated.")] = None,
     overwrite: Overwrite = False,
@@ -46,7 +48,14 @@ def ride(
     from motorig.ride.ride import Ride
 
     chosen |= {"out": out or _new_recording(), "status": True, "bridges": tuple(bridge or ())}
-    result = run_to_the_end(Ride(RideOptions(**chosen)))
+    if view or view_host or rider == "keys":
+        from motorig.ride.viewer import ride_with_view
+
+        if not (rider or bench or laps or seconds):
+            chosen["rider"] = "keys"
+        result = ride_with_view(RideOptions(**chosen), view_host, run_to_the_end).result
+    else:
+        result = run_to_the_end(Ride(RideOptions(**chosen)))
     report(result, describe_ride(result), as_json, failed=bool(result["faults"]))
 
 
