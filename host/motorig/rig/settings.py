@@ -1,7 +1,5 @@
 """The [platform] table of a bench file. It starts from a built-in model, and changes whatever it names."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -9,6 +7,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from motorig.errors import suggestion
+from motorig.files.presets import over_preset
 from motorig.files.settings import Settings
 from motorig.rig.geometry import Legs, Metres
 from motorig.rig.kinematics import Stewart
@@ -24,22 +23,6 @@ WORST_CONDITION = 1e4  # of the legs' Jacobian; beyond it the top is all but fre
 
 def model_names() -> list[str]:
     return sorted(path.stem for path in CATALOG.glob("*.toml"))
-
-
-@cache
-def _model_tables(name: str) -> dict[str, Any]:
-    if name == CUSTOM:
-        return {}
-    if name not in model_names():
-        raise ValueError(f"there is no model '{name}'. {suggestion(name, [*model_names(), CUSTOM])}")
-    tables = tomllib.loads((CATALOG / f"{name}.toml").read_text(encoding="utf-8"))
-    return {key: value for key, value in tables.items() if key != "format"}
-
-
-def _laid_over(under: Any, over: Any) -> Any:
-    if not (isinstance(under, dict) and isinstance(over, dict)):
-        return over
-    return {**under, **{key: _laid_over(under.get(key), value) for key, value in over.items()}}
 
 
 class Tracking(Settings):
@@ -86,9 +69,11 @@ class PlatformSettings(Settings):
     @model_validator(mode="before")
     @classmethod
     def _start_from_model(cls, given: Any) -> Any:
-        if not isinstance(given, dict):
+        if not isinstance(given, dict) or (name := str(given.get("model", "kth")).lower()) == CUSTOM:
             return given
-        return _laid_over(_model_tables(str(given.get("model", "kth")).lower()), given)
+        if name not in model_names():
+            raise ValueError(f"there is no model '{name}'. {suggestion(name, [*model_names(), CUSTOM])}")
+        return over_preset(CATALOG / f"{name}.toml", given)
 
     @model_validator(mode="after")
     def _can_be_driven(self) -> Self:

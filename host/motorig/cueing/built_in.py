@@ -1,0 +1,85 @@
+"""What the five algorithms share: the step in cueing.c, whole rides at once, and settings that glide."""
+
+import math
+import struct
+from abc import abstractmethod
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+
+from motorig._physics import ffi, lib
+from motorig.cueing.algorithm import Cueing
+from motorig.cueing.motion_log import WIDTH, MotionLog
+from motorig.cueing.settings import CueingSettings, HeadCueingSettings
+from motorig.faults import FaultError
+from motorig.motion import Motion, Pose
+from motorig.rig.settings import PlatformSettings
+from motorig.signals import Floats
+from motorig.units import CUE_S
+
+GLIDE_PERIODS = round(1 / CUE_S)
+RATE_MARGIN = 0.995  # so that rounding cannot take a rate past its setting
+FELT, WASHED, EFFECTS, POSE = range(4)  # the rows of an mr_cue
+_MOTION = struct.Struct(f"{WIDTH}d")
+
+SettingsT = TypeVar("SettingsT", bound=CueingSettings)
+
+
+def _not_finite() -> FaultError:
+    return FaultError("cueing", "not_finite", "The motion that it was given is not a number. Check its source.")
+
+
+class BuiltIn(Cueing, Generic[SettingsT]):
+    KIND: ClassVar[int]
+
+    def __init__(self, settings: SettingsT, platform: PlatformSettings) -> None:
+        self.platform = platform
+        self._native = ffi.new("mr_cueing *", {"kind": self.KIND, "period": CUE_S})
+        self._motion = ffi.new("mr_motion *")
+        self._motion_bytes, self._pose = ffi.buffer(self._motion), self._native.cue.pose
+        self._tuning = np.frombuffer(ffi.buffer(ffi.addressof(self._native, "tuning")))
+        self.retune(settings)
+        self._tuning[:], self._gliding = self._goal, 0
+
+    @abstractmethod
+    def _tune(self, settings: SettingsT) -> dict[str, Any]:
+        """The algorithm's own part of an mr_cue_tuning."""
+
+    def retune(self, settings: SettingsT) -> None:
+        """Glide to these settings over a second. The filters keep their positions and speeds, so there is no bump."""
+        lean_share = 0.0
+        if isinstance(settings, HeadCueingSettings):
+            lean_share, self.pitch_rate = settings.lean_share, math.radians(settings.tilt_rate_deg)
+            self.picture_lean_share = 1 - lean_share
+        effects = {**settings.effects.model_dump(), "lean_share": lean_share}
+        self._goal = np.frombuffer(ffi.buffer(ffi.new("mr_cue_tuning *", {"effects": effects, **self._tune(settings)})))
+        self.settings, self._gliding = settings, GLIDE_PERIODS
+
+    def step(self, motion: Motion | None) -> Pose:
+        self._advance(motion)
+        return tuple(ffi.unpack(self._pose, 6))
+
+    def run(self, log: MotionLog, preview_s: float = 0.0) -> Floats:
+        """What `step` would give for each row. Only `mpc` uses a preview."""
+        return self._cues(log)[:, POSE]
+
+    def _advance(self, m: Motion | None) -> None:
+        if self._gliding:
+            self._tuning += (self._goal - self._tuning) / self._gliding
+            self._gliding -= 1
+        if m:
+            _MOTION.pack_into(
+                self._motion_bytes, 0, m.time, *m.specific_force, *m.angular_rate, *m.angular_acceleration,
+                *m.position, *m.attitude, *m.point, m.speed, m.engine_rpm, m.roughness, m.impact,
+            )  # fmt: skip
+        if not lib.mr_cueing_step(self._native, self._motion if m else ffi.NULL):
+            raise _not_finite()
+
+    def _cues(self, log: MotionLog) -> Floats:
+        self._tuning[:], self._gliding = self._goal, 0
+        cues = np.empty((len(log), 4, 6))
+        motions = ffi.from_buffer("mr_motion[]", np.ascontiguousarray(log.rows.reshape(len(log), WIDTH), dtype=float))
+        present = ffi.from_buffer("unsigned char[]", np.ascontiguousarray(log.present.reshape(len(log)), dtype=bool))
+        if lib.mr_cueing_run(self._native, motions, present, ffi.from_buffer("mr_cue[]", cues), len(log)) < len(log):
+            raise _not_finite()
+        return cues

@@ -1,0 +1,85 @@
+"""The quadratic program of `mpc`: the platform's accelerations over the next few seconds, held over blocks of time."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from motorig.cueing.built_in import RATE_MARGIN
+from motorig.cueing.sensed_platform import POSE, RATES, STATES, SensedPlatform
+from motorig.cueing.settings import MpcSettings
+from motorig.rig.kinematics import Stewart
+from motorig.rig.settings import PlatformSettings
+from motorig.signals import Floats
+from motorig.units import CUE_S
+
+# Each block's steps, in periods. The cost is summed over the steps, and the limits hold at the ends of the blocks.
+BLOCKS = ((10,), (10, 10), (20, 20), (25,) * 3, (25,) * 4, (25,) * 5, (40,) * 4, (55,) * 4)
+STEP_ENDS = np.cumsum([periods for block in BLOCKS for periods in block])
+MOVES = 6 * len(BLOCKS)
+# The shares of the limits that a plan may use. The rest is for the legs' curved paths, and for vibration.
+TRAVEL_SHARE, SPEED_SHARE, ACCELERATION_SHARE = 0.88, 0.82, 0.6
+PITCH = 4
+
+
+class Horizon:
+    """All that depends on the platform alone. Its vector is the moves, the state, then each step's wanted motion."""
+
+    def __init__(self, platform: PlatformSettings) -> None:
+        self.model, self.stewart = SensedPlatform(platform), Stewart(platform.legs)
+        self.with_legs = np.vstack([np.eye(6), self.stewart.jacobian()])
+        self._limits = np.array(platform.limits_with_legs()).T
+        pick = np.eye(MOVES + STATES + 6 * len(STEP_ENDS))
+        state, wanted = pick[MOVES : MOVES + STATES], iter(np.vsplit(pick[MOVES + STATES :], len(STEP_ENDS)))
+        transition = cache(lambda periods: self.model.transition(periods * CUE_S))
+        outputs, positions, speeds = [], [], []
+        for block, move in zip(BLOCKS, np.vsplit(pick[:MOVES], len(BLOCKS)), strict=True):
+            for periods in block:
+                held = np.vstack([next(wanted), move])
+                state = transition(periods) @ np.vstack([state, held])
+                outputs.append(math.sqrt(periods * CUE_S) * self.model.outputs @ np.vstack([state, held]))
+            positions.append(self.with_legs @ state[POSE])
+            speeds.append(self.with_legs @ state[RATES])
+        self._outputs, self._end = np.vstack(outputs), np.vstack([state, held[:6]])
+        # The first block is too short to mend a position, so a limit there could only make the problem infeasible.
+        limited = np.vstack([*positions[1:], *speeds, self.with_legs[6:] @ pick[:6]])
+        self.constraints = np.ascontiguousarray(limited[:, :MOVES])
+        self.drift = limited[:, MOVES : MOVES + STATES]  # where the limited values go with no move
+        # which of the twelve positions and twelve speeds each row limits
+        self.row_kinds = np.vstack(
+            [np.eye(24)[:12]] * (len(BLOCKS) - 1) + [np.eye(24)[12:]] * len(BLOCKS) + [np.zeros((6, 24))]
+        )
+
+    def speeds(self, settings: MpcSettings) -> Floats:
+        """The most that a plan may give each axis and leg."""
+        speeds: Floats = SPEED_SHARE * self._limits[2]
+        speeds[PITCH] = min(speeds[PITCH], RATE_MARGIN * math.radians(settings.tilt_rate_deg))
+        return speeds
+
+    def bounds(self, settings: MpcSettings) -> tuple[Floats, Floats]:
+        """On the moves, then on each row of `constraints`."""
+        low, high, _, acceleration = self._limits
+        speed, acceleration = self.speeds(settings), ACCELERATION_SHARE * acceleration
+
+        def stacked(travel: Floats, sign: int) -> Floats:
+            rows = (self.row_kinds @ np.concatenate([TRAVEL_SHARE * travel, sign * speed]))[:-6]
+            return np.concatenate([np.tile(sign * acceleration[:6], len(BLOCKS)), rows, sign * acceleration[6:]])
+
+        return stacked(low, -1), stacked(high, 1)
+
+    def cost(self, settings: MpcSettings, known_steps: int) -> tuple[Floats, Floats]:
+        """The Hessian, and what gives the gradient from the state and the wanted motion of the first steps.
+
+        The last of those is taken to die away. With none known, the present motion stands in for them.
+        """
+        weights = np.tile(self.model.weights(settings), len(STEP_ENDS))
+        cost = (self._outputs[:, :MOVES].T * weights) @ self._outputs
+        cost += self._end[:, :MOVES].T @ self.model.regulator(settings)[1] @ self._end
+        by_step = cost[:, MOVES + STATES :].reshape(MOVES, -1, 6)
+        middles = CUE_S * (STEP_ENDS + np.append(0, STEP_ENDS[:-1])) / 2
+        last = max(known_steps - 1, 0)
+        ages = middles[last:] - (middles[last] if known_steps else 0.0)
+        dying = np.exp(-ages[:, None] / [axis.persistence_s for axis in settings.costs()])
+        wanted = np.hstack([by_step[:, :last].reshape(MOVES, -1), (by_step[:, last:] * dying).sum(axis=1)])
+        hessian = (cost[:, :MOVES] + cost[:, :MOVES].T) / 2
+        return hessian, np.hstack([cost[:, MOVES : MOVES + STATES], settings.scale * wanted])

@@ -1,0 +1,1 @@
+"""Reads real and recorded rides as motion."""
