@@ -1,7 +1,15 @@
-// The spring and damper that join the real bar to the model's steering.
+// The torque that the bar should have: the spring and damper that join it to the model's steering, and its feel.
 #pragma once
-#include "schema.h"
+#include "guard.h"
 
-// Torque on the bar. The model receives the reaction.
-mr_q16 mr_coupling_torque(const mr_handlebar_gains *gains, const mr_handlebar_command *model, mr_q16 angle, mr_q16 rate,
-                          int32_t *saturations);
+typedef struct {
+  mr_q16 slack;   // rad of offset between bar and model, taken up slowly so that joining them is never a jerk
+  mr_q16 torque;  // N m of the spring and damper alone; the model receives its reaction
+} mr_coupling;
+
+// `firmness` is the share of the stiffness to use.
+mr_q16 mr_coupling_step(const mr_handlebar_gains *gains, mr_coupling *coupling, const mr_handlebar_command *model,
+                        const mr_guard_inputs *bar, mr_q16 firmness, int32_t *saturations);
+
+// Pushes the bar back in from beyond `stop`, and never pulls it out.
+mr_q16 mr_soft_stop(const mr_handlebar_gains *gains, mr_q16 stop, const mr_guard_inputs *bar);

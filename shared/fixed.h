@@ -13,10 +13,14 @@ enum { MR_ONE = 65536 };
 mr_q16 mr_narrow(int64_t value, int32_t *saturations);
 mr_q16 mr_clamp(int64_t value, mr_q16 low, mr_q16 high);
 mr_q16 mr_limit(int64_t value, mr_q16 magnitude);
+mr_q16 mr_abs(mr_q16 signal);
 
 // Both round to nearest.
 int64_t mr_scale(mr_q16 value, mr_coef coefficient);
 int64_t mr_multiply(mr_q16 a, mr_q16 b);
+
+// The coefficient times a factor from 0 to 2.
+mr_coef mr_rescale(mr_coef coefficient, mr_q16 factor);
 
 // Adds rate * coefficient to the integrator, saturating, and returns its new value.
 mr_q16 mr_integrate(mr_wide *integrator, mr_q16 rate, mr_coef coefficient, int32_t *saturations);
@@ -28,6 +32,9 @@ mr_q16 mr_smooth(mr_wide *state, mr_q16 input, mr_coef smoothing, int32_t *satur
 
 // Microseconds from `then` to `now` on MicroPython's clock, which wraps at 2^30. Negative if `then` is later.
 int32_t mr_elapsed_us(int32_t now, int32_t then);
+
+// Counts the ticks in a row for which `condition` has held, and says whether there have been `enough`.
+bool mr_persists(int32_t *ticks, bool condition, int32_t enough);
 
 // Adds one to a statistic, stopping at the top of its range.
 void mr_count(int32_t *counter);

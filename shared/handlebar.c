@@ -1,102 +1,206 @@
 #include "handlebar.h"
 
-#include "coupling.h"
+#include <stddef.h>
 
-static bool is_configured(const mr_handlebar *board) { return board->has_limits && board->has_gains; }
+#include "analogue.h"
 
-static void take_limits(mr_handlebar *board) {
-  if (mr_guard_is_driving(&board->guard)) return;
-  mr_link_read(&board->link, &board->limits, sizeof board->limits);
-  board->has_limits = true;
-  board->steering = (mr_steering){0};  // its scales may have changed, so home again
+static bool is_configured(const mr_handlebar_state *s) { return s->has_limits && s->has_gains; }
+
+// The winding's heat is kept: no message cools the motor.
+static void home_again(mr_handlebar_state *s) {
+  s->steering = (mr_steering){0};
+  s->feedback = (mr_feedback){0};
 }
 
-static void take_arming(mr_handlebar *board, int32_t now_us) {
-  if (!is_configured(board) || !mr_steering_is_homed(&board->steering) || mr_guard_is_driving(&board->guard)) return;
+static int32_t objection_to_arming(const mr_handlebar *handlebar, const mr_board_io *io, bool probe) {
+  const mr_handlebar_state *s = &handlebar->state;
+  if (!probe && !handlebar->board.calibrated) return MR_FAULT_UNCALIBRATED;
+  if (!mr_steering_is_homed(&s->steering) || io->request != MR_REQUEST_NONE) return MR_FAULT_NOT_HOMED;
+  if (s->finding && !(probe && s->finding == MR_FAULT_ENCODER_MISMATCH)) return s->finding;
+  return !probe && mr_abs(s->steering.angle) > s->limits.arming_offset ? MR_FAULT_BAR_OFF_CENTRE : MR_FAULT_NONE;
+}
+
+static void take_arming(mr_handlebar *handlebar, const mr_frame *frame, const mr_board_io *io) {
+  mr_handlebar_state *s = &handlebar->state;
   mr_arm arm;
-  mr_link_read(&board->link, &arm, sizeof arm);
-  board->command = (mr_handlebar_command){0};
-  mr_guard_arm(&board->guard, arm.nonce, now_us);
+  mr_frame_read(frame, &arm, sizeof arm);
+  if (!mr_guard_arm(&s->guard, &s->limits, frame, objection_to_arming(handlebar, io, arm.probe), io->time_us)) return;
+  s->command = (mr_handlebar_command){0};
+  s->coupling = (mr_coupling){.slack = -s->steering.angle};
+  s->swing = (mr_swing){0};
 }
 
-static void take_command(mr_handlebar *board, int32_t now_us) {
-  mr_handlebar_command command;
-  mr_link_read(&board->link, &command, sizeof command);
-  if (mr_guard_accept(&board->guard, &board->limits, command.nonce, board->link.received.time_us, now_us)) {
-    board->command = command;
+// The motor must never come on because an injection ended, nor run on injected values.
+static void take_injection(mr_handlebar_state *s, const mr_frame *frame) {
+  mr_handlebar_inputs injection;
+  mr_frame_read(frame, &injection, sizeof injection);
+  if (!injection.injected != !s->injection.injected) {
+    if (mr_guard_is_driving(&s->guard)) return;
+    home_again(s);
+  }
+  s->injection = injection;
+}
+
+static void take_message(mr_handlebar *handlebar, const mr_frame *frame, mr_board_io *io) {
+  mr_handlebar_state *s = &handlebar->state;
+  const mr_standing standing = {MR_ROLE_HANDLEBAR, MR_MSG_HANDLEBAR_CALIBRATION, is_configured(s),
+                                !mr_guard_is_driving(&s->guard)};
+  if (frame->type == MR_MSG_HANDLEBAR_GAINS) {
+    mr_frame_read(frame, &s->gains, sizeof s->gains);
+    s->has_gains = true;
+  } else if (frame->type == MR_MSG_HANDLEBAR_LIMITS && standing.idle) {
+    mr_frame_read(frame, &s->limits, sizeof s->limits);
+    s->has_limits = true;
+    home_again(s);
+  } else if (frame->type == MR_MSG_ARM) {
+    take_arming(handlebar, frame, io);
+  } else if (frame->type == MR_MSG_RELEASE) {
+    mr_guard_stop(&s->guard, MR_FAULT_NONE);
+  } else if (frame->type == MR_MSG_HANDLEBAR_INPUTS) {
+    take_injection(s, frame);
+  } else if (mr_board_take(&handlebar->board, frame, standing, io)) {
+    mr_frame_read(frame, &s->calibration, sizeof s->calibration);
+    home_again(s);
   }
 }
 
-static void take_message(mr_handlebar *board, const mr_handlebar_io *io) {
-  switch (board->link.received.type) {
-    case MR_MSG_HELLO_REQUEST:
-      mr_link_greet(&board->link, MR_ROLE_HANDLEBAR, io->boot_id, is_configured(board), io->time_us);
-      break;
-    case MR_MSG_HANDLEBAR_LIMITS: take_limits(board); break;
-    case MR_MSG_HANDLEBAR_GAINS:
-      mr_link_read(&board->link, &board->gains, sizeof board->gains);
-      board->has_gains = true;
-      break;
-    case MR_MSG_ARM: take_arming(board, io->time_us); break;
-    case MR_MSG_RELEASE: mr_guard_release(&board->guard, MR_FAULT_NONE); break;
-    case MR_MSG_HANDLEBAR_COMMAND: take_command(board, io->time_us); break;
-    default: break;  // from a newer host
+static void take_messages(mr_handlebar *handlebar, mr_board_io *io) {
+  mr_handlebar_state *s = &handlebar->state;
+  const mr_frame *frame, *newest = NULL;
+  while ((frame = mr_link_next(&handlebar->board.link)) != NULL) {
+    if (frame->type != MR_MSG_HANDLEBAR_COMMAND) {
+      take_message(handlebar, frame, io);
+    } else if (mr_guard_accept(&s->guard, &s->limits, frame, io->time_us)) {
+      newest = frame;
+    }
   }
+  if (newest) mr_frame_read(newest, &s->command, sizeof s->command);
 }
 
-static void control_torque(mr_handlebar *board, mr_q16 request) {
-  const mr_handlebar_gains *gains = &board->gains;
-  const mr_pi_config pi = {gains->feed_forward, gains->kp, gains->ki_dt, gains->response};
-  const mr_motor_config motor = {gains->resistance, gains->step_over_inductance, gains->torque_per_amp};
-  int32_t *saturations = &board->saturations;
+static void sense(mr_handlebar_state *s, const mr_handlebar_inputs *pins, int32_t ticks) {
+  const mr_steering_config steering = {s->limits.angle_per_count, s->gains.rate_smoothing, &s->calibration};
+  mr_steering_step(&steering, &s->steering, pins, ticks, &s->saturations);
 
-  // The estimator sees only the compensated share of the back-EMF, or the integral would make up the rest.
-  mr_q16 back_emf = mr_narrow(mr_scale(board->steering.rate, gains->back_emf), saturations);
-  mr_q16 voltage =
-      mr_pi_step(&pi, &board->pi, request, board->estimator.torque, back_emf, board->limits.supply, saturations);
-  for (int step = 0; step < MR_MOTOR_STEPS_PER_TICK; step++) {
-    mr_motor_step(&motor, &board->estimator, voltage, back_emf, saturations);
-  }
-}
+  // the duty is divided by this, so one bad sample must not get through
+  int32_t supply = mr_median(pins->supply, s->earlier_supply[0], s->earlier_supply[1]);
+  s->earlier_supply[1] = s->earlier_supply[0];
+  s->earlier_supply[0] = pins->supply;
+  s->supply = mr_narrow(mr_scale(supply, s->limits.volts_per_count), &s->saturations);
 
-static void report(mr_handlebar *board, int32_t now_us) {
-  mr_handlebar_status status = {
-      .mode = board->guard.mode,
-      .fault = board->guard.fault,
-      .angle = board->steering.angle,
-      .rate = board->steering.rate,
-      .torque_request = board->guard.torque,
-      .torque_estimate = board->estimator.torque,
-      .current = board->estimator.current,
-      .pi_error = board->pi.error,
-      .pi_integral = mr_from_wide(board->pi.integral),
-      .voltage = board->pi.voltage,
-      .saturations = board->saturations,
-      .link_rejected = board->link.parser.rejected,
-      .link_dropped = board->link.dropped,
-  };
-  mr_link_send(&board->link, MR_MSG_HANDLEBAR_STATUS, &status, sizeof status, now_us);
-}
-
-void mr_handlebar_tick(mr_handlebar *board, mr_handlebar_io *io, uint8_t *driver_packet) {
-  while (mr_link_next(&board->link)) take_message(board, io);
-
-  mr_steering *bar = &board->steering;
-  if (is_configured(board)) {
-    mr_steering_step(&board->limits, board->gains.rate_smoothing, bar, io->encoder, io->pot, &board->saturations);
-  }
-  mr_q16 wanted = mr_coupling_torque(&board->gains, &board->command, bar->angle, bar->rate, &board->saturations);
-  mr_q16 request = mr_guard_torque(&board->guard, &board->limits, wanted, io->time_us);
-
-  bool driving = mr_guard_is_driving(&board->guard);
-  if (driving) {
-    control_torque(board, request);
+  bool trusted = s->limits.feedback != MR_FEEDBACK_ESTIMATED;
+  if (trusted) mr_feedback_read(&s->limits, &s->feedback, pins->sensor, s->calibration.sensor_reversed, &s->saturations);
+  if (trusted && s->guard.mode == MR_MODE_ARMED && !s->guard.probing) {
+    mr_feedback_correct(&s->feedback, s->gains.sensor_smoothing, s->drive.acting, s->steering.rate, &s->saturations);
   } else {
-    board->pi = (mr_pi){0};
-    board->estimator = (mr_motor){0};
+    mr_feedback_rest(&s->feedback);
   }
-  int32_t duty = mr_limit(mr_scale(board->pi.voltage, board->limits.duty_per_volt), MR_SABERTOOTH_FULL_DUTY);
-  mr_sabertooth_step(&board->driver, driving, duty, driver_packet);
-  io->enable = driving;
-  report(board, io->time_us);
+}
+
+static mr_q16 estimated_torque(mr_handlebar_state *s) {
+  return mr_narrow((int64_t)s->drive.model.torque + s->feedback.correction, &s->saturations);
+}
+
+static void watch(mr_handlebar *handlebar, const mr_handlebar_inputs *pins) {
+  mr_handlebar_state *s = &handlebar->state;
+  bool driving = mr_guard_is_driving(&s->guard), probing = driving && s->guard.probing;
+  bool listens = s->limits.driver == MR_DRIVER_SABERTOOTH && s->limits.driver_replies && !s->injection.injected;
+  const mr_readings readings = {
+      .rate = s->steering.rate,
+      .supply = s->supply,
+      .mismatch = handlebar->board.calibrated && !probing ? s->steering.mismatch : 0,
+      .pot = pins->pot,
+      .stop_open = pins->stop != 0,
+      .driver_silent = listens && mr_sabertooth_is_silent(&s->drive.sabertooth),
+      .sensor_wrong = s->feedback.wrong,
+  };
+  s->finding = mr_monitor_step(&s->monitor, &s->limits, &readings);
+  int32_t fault = s->finding || !driving ? s->finding : mr_swing_step(&s->swing, s->guard.torque, s->steering.rate);
+  if (fault) mr_guard_stop(&s->guard, fault);
+  mr_thermal_step(&s->limits, &s->thermal, s->injection.injected ? 0 : estimated_torque(s), &s->saturations);
+}
+
+static mr_q16 wanted_torque(mr_handlebar_state *s, const mr_guard_inputs *bar) {
+  if (s->guard.mode != MR_MODE_ARMED || s->guard.probing) {
+    s->coupling.torque = 0;
+    return s->command.torque;
+  }
+  mr_q16 firmness = mr_guard_firmness(&s->guard);
+  mr_q16 torque = mr_coupling_step(&s->gains, &s->coupling, &s->command, bar, firmness, &s->saturations);
+  mr_q16 stop = mr_soft_stop(&s->gains, s->limits.soft_stop, bar);
+  // of two torques that push back in, the stronger counts; a torque outward must not cancel the stop
+  return (stop > 0 && torque < stop) || (stop < 0 && torque > stop) ? stop : torque;
+}
+
+static void report(mr_handlebar *handlebar, const mr_handlebar_inputs *pins, mr_q16 cap, const mr_board_io *io) {
+  mr_handlebar_state *s = &handlebar->state;
+  mr_handlebar_status status = {
+      .mode = s->guard.mode == MR_MODE_BOOTED && is_configured(s) ? MR_MODE_DISARMED : s->guard.mode,
+      .fault = s->guard.fault,
+      .finding = s->finding,
+      .armings = s->guard.armings,
+      .injected = s->injection.injected,
+      .angle = s->steering.angle,
+      .rate = s->steering.rate,
+      .torque_coupling = s->coupling.torque,
+      .torque_request = s->guard.torque,
+      .torque_estimate = estimated_torque(s),
+      .torque_sensor = s->feedback.torque,
+      .torque_limit = cap,
+      .current = s->drive.model.current,
+      .pi_error = s->drive.pi.error,
+      .pi_integral = mr_from_wide(s->drive.pi.integral),
+      .voltage = s->drive.voltage,
+      .supply = s->supply,
+      .winding_rise = s->thermal.rise,
+      .raw_encoder = pins->encoder,
+      .raw_pot = pins->pot,
+      .raw_stop = pins->stop,
+      .saturations = s->saturations,
+      .late_ticks = s->late_ticks,
+      .link_round_trip = s->guard.round_trip_us,
+      .link_rejected = handlebar->board.link.parser.rejected,
+      .link_dropped = handlebar->board.link.dropped,
+  };
+  mr_board_report(&handlebar->board, MR_MSG_HANDLEBAR_STATUS, &status, sizeof status, io);
+}
+
+// 0 for the calls with which a timer catches up after a stall.
+static int32_t ticks_passed(mr_handlebar *handlebar, int32_t now_us) {
+  mr_handlebar_state *s = &handlebar->state;
+  int32_t elapsed_us = handlebar->board.started ? mr_elapsed_us(now_us, s->last_tick_us) : MR_TICK_US;
+  if (elapsed_us >= 0 && elapsed_us < MR_TICK_US / 2) return 0;
+  s->last_tick_us = now_us;
+  if (elapsed_us < MR_TICK_US * 3 / 2) return 1;
+  mr_count(&s->late_ticks);
+  return (elapsed_us + MR_TICK_US / 2) / MR_TICK_US;
+}
+
+void mr_handlebar_tick(mr_handlebar *handlebar, mr_handlebar_io *io, uint8_t *serial) {
+  mr_handlebar_state *s = &handlebar->state;
+  mr_sabertooth_receive(&s->drive.sabertooth, serial, mr_clamp(io->received_bytes, 0, MR_SABERTOOTH_BUFFER_BYTES));
+  io->sent_bytes = 0;
+  int32_t ticks = ticks_passed(handlebar, io->board.time_us);
+  if (!ticks) return;
+
+  take_messages(handlebar, &io->board);
+  const mr_handlebar_inputs *pins = s->injection.injected ? &s->injection : &io->pins;
+  if (is_configured(s)) {
+    sense(s, pins, ticks);
+    watch(handlebar, pins);
+  }
+  const mr_guard_inputs bar = {s->steering.angle, s->steering.rate,
+                               mr_guard_cap(&s->guard, &s->limits, s->thermal.derated), io->board.time_us};
+  mr_q16 request = mr_guard_torque(&s->guard, &s->limits, &bar, wanted_torque(s, &bar));
+  const mr_drive_inputs inputs = {
+      .request = request,
+      .rate = s->guard.probing ? 0 : bar.rate,  // uncompensated, the back-EMF holds a probe to a crawl
+      .supply = s->supply,
+      .correction = s->feedback.correction,
+      .resistance = s->thermal.resistance,
+      .on = mr_guard_is_driving(&s->guard),
+      .connected = !s->injection.injected,
+      .reversed = s->calibration.motor_reversed != 0,
+  };
+  mr_drive_step(&s->gains, s->limits.driver, &s->drive, &inputs, io, serial, &s->saturations);
+  report(handlebar, pins, bar.cap, &io->board);
 }

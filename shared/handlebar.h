@@ -1,25 +1,39 @@
 // The handlebar board's whole tick. Zeroed memory is a board that has just booted.
 #pragma once
-#include "guard.h"
-#include "link.h"
-#include "motor.h"
-#include "pi.h"
-#include "sabertooth.h"
+#include "board.h"
+#include "coupling.h"
+#include "drive.h"
+#include "feedback.h"
+#include "monitor.h"
 #include "steering.h"
+#include "swing.h"
+#include "thermal.h"
 
 typedef struct {
-  mr_link link;  // first, so that the firmware can treat every board as a link
+  bool has_limits, has_gains;
+  int32_t saturations, late_ticks, last_tick_us;
+  int32_t finding;  // the monitor's
+  mr_q16 supply, earlier_supply[2];
+  mr_guard guard;
+  mr_steering steering;
+  mr_handlebar_command command;
+  mr_coupling coupling;
+  mr_thermal thermal;
+  mr_feedback feedback;
+  mr_drive drive;
+  mr_monitor monitor;
+  mr_swing swing;
   mr_handlebar_limits limits;
   mr_handlebar_gains gains;
-  mr_handlebar_command command;
-  mr_steering steering;
-  mr_guard guard;
-  mr_pi pi;
-  mr_motor estimator;
-  mr_sabertooth driver;
-  int32_t saturations;
-  bool has_limits, has_gains;
+  mr_handlebar_calibration calibration;
+  mr_handlebar_inputs injection;
+} mr_handlebar_state;
+
+typedef struct {
+  mr_board board;  // first, so that the firmware can treat every role alike
+  mr_handlebar_state state;
 } mr_handlebar;
 
-// Writes MR_SABERTOOTH_PACKET_BYTES to `driver_packet`.
-void mr_handlebar_tick(mr_handlebar *board, mr_handlebar_io *io, uint8_t *driver_packet);
+// `serial` has MR_SABERTOOTH_BUFFER_BYTES. It brings `io->received_bytes` from the driver, and leaves with
+// `io->sent_bytes` for it.
+void mr_handlebar_tick(mr_handlebar *handlebar, mr_handlebar_io *io, uint8_t *serial);

@@ -5,7 +5,6 @@
 typedef struct {
   int32_t rest, full;  // readings at the two ends, in either order
   mr_q16 dead_zone;    // share of the travel ignored at each end
-  mr_coef smoothing;
 } mr_lever_config;
 
 typedef struct {
@@ -17,4 +16,4 @@ typedef struct {
 } mr_lever;
 
 // A broken lever reads 0.
-mr_q16 mr_lever_step(const mr_lever_config *config, mr_lever *lever, int32_t reading);
+mr_q16 mr_lever_step(const mr_lever_config *config, mr_coef smoothing, mr_lever *lever, int32_t reading);

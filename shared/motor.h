@@ -2,9 +2,6 @@
 #pragma once
 #include "fixed.h"
 
-// One 1 ms step would be 40 % of the winding's time constant.
-enum { MR_MOTOR_STEPS_PER_TICK = 4 };
-
 typedef struct {
   mr_coef resistance;            // ohm
   mr_coef step_over_inductance;  // A per V and step

@@ -2,12 +2,19 @@
 #pragma once
 #include "fixed.h"
 
-enum { MR_SABERTOOTH_PACKET_BYTES = 10, MR_SABERTOOTH_FULL_DUTY = 2047 };
+enum { MR_SABERTOOTH_PACKET_BYTES = 10, MR_SABERTOOTH_BUFFER_BYTES = 16, MR_FULL_DUTY = 2047 };
 
 typedef struct {
-  uint32_t ticks;
-  bool driving;
+  int32_t duty;  // as last sent
+  int32_t ticks_since_chore, ticks_since_reply;
+  uint32_t chores;
+  bool driving, replied;
+  uint8_t reply_length, reply[MR_SABERTOOTH_PACKET_BYTES];
 } mr_sabertooth;
 
-// Writes this tick's packet.
-void mr_sabertooth_step(mr_sabertooth *driver, bool drive, int32_t duty, uint8_t *packet);
+// Writes this tick's packet and returns its length. Now and then that is a chore, and the duty waits a tick.
+int32_t mr_sabertooth_send(mr_sabertooth *driver, bool drive, int32_t duty, uint8_t *packet);
+
+// Call once a tick with what the driver has sent.
+void mr_sabertooth_receive(mr_sabertooth *driver, const uint8_t *bytes, int32_t length);
+bool mr_sabertooth_is_silent(const mr_sabertooth *driver);

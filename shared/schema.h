@@ -5,6 +5,7 @@
 enum {
   MR_PROTOCOL = 1,
   MR_TICK_US = 1000,
+  MR_CALIBRATION_FORMAT = 1,
 };
 
 enum {
@@ -14,16 +15,55 @@ enum {
 };
 
 enum {
-  MR_MODE_DISARMED = 0,
-  MR_MODE_ARMED = 1,
-  MR_MODE_RELEASING = 2,
-  MR_MODE_FAULTED = 3,
+  MR_MODE_BOOTED = 0,
+  MR_MODE_DISARMED = 1,
+  MR_MODE_ARMED = 2,
+  MR_MODE_RELEASING = 3,
+  MR_MODE_FAULTED = 4,
+};
+
+enum {
+  MR_CALIBRATION_NONE = 0,
+  MR_CALIBRATION_DAMAGED = 1,
+  MR_CALIBRATION_SAVING = 2,
+  MR_CALIBRATION_GOOD = 3,
+};
+
+enum {
+  MR_REQUEST_NONE = 0,
+  MR_REQUEST_SAVE = 1,
+  MR_REQUEST_LEAVE = 2,
+};
+
+enum {
+  MR_FEEDBACK_ESTIMATED = 0,
+  MR_FEEDBACK_CURRENT = 1,
+  MR_FEEDBACK_TORQUE = 2,
+};
+
+enum {
+  MR_DRIVER_SABERTOOTH = 0,
+  MR_DRIVER_PWM = 1,
 };
 
 enum {
   MR_FAULT_NONE = 0,
   MR_FAULT_HOST_SILENT = 1,
   MR_FAULT_LEVER_WIRING = 2,
+  MR_FAULT_LINK_SLOW = 3,
+  MR_FAULT_STOP_SWITCH = 4,
+  MR_FAULT_POT_WIRING = 5,
+  MR_FAULT_ENCODER_MISMATCH = 6,
+  MR_FAULT_OVERSPEED = 7,
+  MR_FAULT_OSCILLATION = 8,
+  MR_FAULT_ENERGY = 9,
+  MR_FAULT_SUPPLY_LOW = 10,
+  MR_FAULT_SUPPLY_HIGH = 11,
+  MR_FAULT_DRIVER_SILENT = 12,
+  MR_FAULT_FEEDBACK_SENSOR = 13,
+  MR_FAULT_UNCALIBRATED = 14,
+  MR_FAULT_NOT_HOMED = 15,
+  MR_FAULT_BAR_OFF_CENTRE = 16,
 };
 
 enum {
@@ -31,12 +71,18 @@ enum {
   MR_MSG_HELLO = 2,
   MR_MSG_ARM = 3,
   MR_MSG_RELEASE = 4,
+  MR_MSG_LEAVE = 5,
   MR_MSG_HANDLEBAR_LIMITS = 10,
   MR_MSG_HANDLEBAR_GAINS = 11,
   MR_MSG_HANDLEBAR_COMMAND = 12,
   MR_MSG_HANDLEBAR_STATUS = 13,
+  MR_MSG_HANDLEBAR_CALIBRATION = 14,
+  MR_MSG_HANDLEBAR_INPUTS = 15,
   MR_MSG_SENSORS_CONFIG = 20,
   MR_MSG_SENSORS_STATUS = 21,
+  MR_MSG_SENSORS_CALIBRATION = 22,
+  MR_MSG_SENSORS_INPUTS = 23,
+  MR_MSG_SENSORS_EFFECTS = 24,
 };
 
 typedef struct {
@@ -44,21 +90,37 @@ typedef struct {
   int32_t protocol;
   int32_t boot_id;
   int32_t configured;
+  int32_t id_high;
+  int32_t id_low;
+  int32_t firmware;
+  int32_t calibration;
 } mr_hello;
 
 typedef struct {
   int32_t nonce;
+  int32_t probe;
 } mr_arm;
 
 typedef struct {
   mr_q16 max_torque;  // N m
-  int32_t timeout_us;  // us
+  mr_q16 max_step;  // N m/tick
+  int32_t timeout;  // us
   mr_q16 fade_in_step;  // 1/tick
+  mr_q16 soft_stop;  // rad
+  mr_q16 arming_offset;  // rad
   mr_coef angle_per_count;  // rad
-  mr_coef angle_per_pot_count;  // rad
-  int32_t pot_centre;
-  mr_q16 supply;  // V
-  mr_coef duty_per_volt;  // 1/V
+  mr_coef volts_per_count;  // V
+  mr_q16 lowest_supply;  // V
+  mr_q16 highest_supply;  // V
+  int32_t driver;
+  int32_t driver_replies;
+  int32_t feedback;
+  mr_coef torque_per_count;  // N m
+  mr_coef heating;  // K/(N m)²
+  mr_coef cooling;  // 1/tick
+  mr_q16 hottest;  // K
+  mr_q16 continuous_torque;  // N m
+  mr_coef derating;  // N m/K
 } mr_handlebar_limits;
 
 typedef struct {
@@ -73,6 +135,14 @@ typedef struct {
   mr_coef kp;  // V/N m
   mr_coef ki_dt;  // V/N m
   mr_coef response;  // 1/tick
+  mr_coef sensor_smoothing;  // 1/tick
+  mr_q16 friction;  // N m
+  mr_coef friction_slope;  // N m s/rad
+  mr_coef drag;  // N m s/rad
+  mr_coef centring;  // N m/rad
+  mr_q16 max_centring;  // N m
+  mr_coef stop_stiffness;  // N m/rad
+  mr_coef stop_damping;  // N m s/rad
 } mr_handlebar_gains;
 
 typedef struct {
@@ -86,55 +156,132 @@ typedef struct {
 typedef struct {
   int32_t mode;
   int32_t fault;
+  int32_t finding;
+  int32_t armings;
+  int32_t injected;
   mr_q16 angle;  // rad
   mr_q16 rate;  // rad/s
+  mr_q16 torque_coupling;  // N m
   mr_q16 torque_request;  // N m
   mr_q16 torque_estimate;  // N m
+  mr_q16 torque_sensor;  // N m
+  mr_q16 torque_limit;  // N m
   mr_q16 current;  // A
   mr_q16 pi_error;  // N m
   mr_q16 pi_integral;  // V
   mr_q16 voltage;  // V
+  mr_q16 supply;  // V
+  mr_q16 winding_rise;  // K
+  int32_t raw_encoder;
+  int32_t raw_pot;
+  int32_t raw_stop;
   int32_t saturations;
+  int32_t late_ticks;
+  int32_t link_round_trip;  // us
   int32_t link_rejected;
   int32_t link_dropped;
 } mr_handlebar_status;
 
 typedef struct {
-  int32_t throttle_rest;
-  int32_t throttle_full;
-  int32_t clutch_rest;
-  int32_t clutch_full;
-  int32_t front_brake_rest;
-  int32_t front_brake_full;
-  int32_t rear_brake_rest;
-  int32_t rear_brake_full;
-  mr_q16 dead_zone;
+  int32_t format;
+  int32_t pot_centre;
+  mr_coef angle_per_pot_count;  // rad
+  int32_t encoder_reversed;
+  int32_t motor_reversed;
+  int32_t sensor_reversed;
+} mr_handlebar_calibration;
+
+typedef struct {
+  int32_t injected;
+  int32_t encoder;
+  int32_t pot;
+  int32_t supply;
+  int32_t sensor;
+  int32_t stop;
+} mr_handlebar_inputs;
+
+typedef struct {
   mr_coef smoothing;  // 1/tick
+  mr_coef fan_per_speed;  // s/m
+  mr_coef shaker_per_rpm;  // 1/rpm
 } mr_sensors_config;
 
 typedef struct {
+  int32_t mode;
   int32_t fault;
+  int32_t injected;
   mr_q16 throttle;
   mr_q16 clutch;
   mr_q16 front_brake;
   mr_q16 rear_brake;
+  int32_t shift;
+  int32_t starter;
+  int32_t run_switch;
+  mr_q16 fan;
+  mr_q16 shaker;
+  int32_t raw_throttle;
+  int32_t raw_clutch;
+  int32_t raw_front_brake;
+  int32_t raw_rear_brake;
   int32_t link_rejected;
   int32_t link_dropped;
 } mr_sensors_status;
 
 typedef struct {
-  int32_t time_us;
-  int32_t boot_id;
-  int32_t encoder;
-  int32_t pot;
-  int32_t enable;
-} mr_handlebar_io;
+  int32_t format;
+  int32_t throttle_rest;
+  int32_t throttle_full;
+  mr_q16 throttle_dead_zone;
+  int32_t clutch_rest;
+  int32_t clutch_full;
+  mr_q16 clutch_dead_zone;
+  int32_t front_brake_rest;
+  int32_t front_brake_full;
+  mr_q16 front_brake_dead_zone;
+  int32_t rear_brake_rest;
+  int32_t rear_brake_full;
+  mr_q16 rear_brake_dead_zone;
+} mr_sensors_calibration;
 
 typedef struct {
-  int32_t time_us;
-  int32_t boot_id;
+  int32_t injected;
   int32_t throttle;
   int32_t clutch;
   int32_t front_brake;
   int32_t rear_brake;
+  int32_t shift_up;
+  int32_t shift_down;
+  int32_t starter;
+  int32_t run_switch;
+} mr_sensors_inputs;
+
+typedef struct {
+  mr_q16 speed;  // m/s
+  mr_q16 rpm;  // rpm
+} mr_sensors_effects;
+
+typedef struct {
+  int32_t time_us;
+  int32_t boot_id;
+  int32_t id_high;
+  int32_t id_low;
+  int32_t firmware;
+  int32_t has_file;
+  int32_t request;
+} mr_board_io;
+
+typedef struct {
+  mr_board_io board;
+  mr_handlebar_inputs pins;
+  int32_t enable;
+  int32_t duty;
+  int32_t sent_bytes;
+  int32_t received_bytes;
+} mr_handlebar_io;
+
+typedef struct {
+  mr_board_io board;
+  mr_sensors_inputs pins;
+  int32_t fan;
+  int32_t shaker;
 } mr_sensors_io;

@@ -7,7 +7,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Generated from shared/schema.toml by tools/generate.py."
-C_TYPES = {"int": "int32_t", "q16": "mr_q16", "coef": "mr_coef"}
+C_TYPES = {"int": "int32_t", "us": "int32_t", "q16": "mr_q16", "coef": "mr_coef"}
 
 
 def c_enum(members: Iterable[tuple[str, int]]) -> str:
@@ -15,27 +15,40 @@ def c_enum(members: Iterable[tuple[str, int]]) -> str:
 
 
 def c_struct(name: str, fields: dict[str, list[str]]) -> str:
-    lines = [f"  {C_TYPES[kind]} {field};" + (f"  // {unit}" if unit else "") for field, (kind, unit) in fields.items()]
+    lines = []
+    for field, (kind, unit) in fields.items():
+        comment = "  // us" if kind == "us" else f"  // {unit}" if unit else ""
+        lines.append(f"  {C_TYPES.get(kind, kind)} {field};{comment}")
     return "typedef struct {\n" + "\n".join(lines) + f"\n}} mr_{name};\n"
 
 
 def c_header(schema: dict[str, Any]) -> str:
     messages = schema["messages"]
     parts = [f'// {NOTICE}\n#pragma once\n#include "fixed.h"\n']
-    parts.append(c_enum([("protocol", schema["protocol"]), ("tick_us", schema["tick_us"])]))
+    parts.append(c_enum((name, schema[name]) for name in ("protocol", "tick_us", "calibration_format")))
     for kind, names in {**schema["enums"], "fault": schema["faults"]}.items():
         parts.append(c_enum((f"{kind}_{name}", code) for code, name in enumerate(names)))
     parts.append(c_enum((f"msg_{name}", message["id"]) for name, message in messages.items()))
     parts += [c_struct(name, message["fields"]) for name, message in messages.items() if message["fields"]]
-    parts += [c_struct(f"{role}_io", {word: ["int", ""] for word in words}) for role, words in schema["io"].items()]
+    for role, words in schema["io"].items():
+        head = {} if role == "board" else {"board": ["mr_board_io", ""], "pins": [f"mr_{role}_inputs", ""]}
+        parts.append(c_struct(f"{role}_io", head | {word: ["int", ""] for word in words}))
     return "\n".join(parts)
+
+
+def python_constants(prefix: str, names: Iterable[str], first: int = 0) -> str:
+    return "".join(f"{prefix}_{name} = {index}\n".upper() for index, name in enumerate(names, first))
 
 
 def firmware_layout(schema: dict[str, Any]) -> str:
     parts = [f"# {NOTICE}\nTICK_US = {schema['tick_us']}\n"]
-    for role, words in schema["io"].items():
-        names = [*words, "words"]
-        parts.append("".join(f"{role}_{word} = {index}\n".upper() for index, word in enumerate(names)))
+    parts.append(python_constants("request", schema["enums"]["request"]))
+    common = schema["io"]["board"]
+    parts.append(python_constants("board", common))
+    for role, outputs in schema["io"].items():
+        if role != "board":
+            inputs = schema["messages"][f"{role}_inputs"]["fields"]
+            parts.append(python_constants(role, [*inputs, *outputs, "words"], len(common)))
     return "\n".join(parts)
 
 

@@ -8,22 +8,27 @@
 
 static mp_object receive(mp_object memory, mp_object bytes, mp_object count) {
   size_t length = (size_t)mp_get_int(count);
-  return mp_new_int(mr_link_receive(AS(mr_link, memory), mp_buffer(bytes, length, 1, NULL), (int32_t)length));
+  return mp_new_int(mr_link_receive(&AS(mr_board, memory)->link, mp_buffer(bytes, length, 1, NULL), (int32_t)length));
 }
 
 static mp_object transmit(mp_object memory, mp_object bytes, mp_object count) {
   size_t capacity = (size_t)mp_get_int(count);
-  return mp_new_int(mr_link_transmit(AS(mr_link, memory), mp_buffer(bytes, capacity, 1, NULL), (int32_t)capacity));
+  return mp_new_int(mr_link_transmit(&AS(mr_board, memory)->link, mp_buffer(bytes, capacity, 1, NULL), (int32_t)capacity));
 }
 
-static mp_object handlebar_tick(mp_object memory, mp_object io, mp_object packet) {
+static mp_object calibration_file(mp_object memory, mp_object bytes, mp_object unused) {
+  (void)unused;  // every function takes three arguments, so the module needs one function type
+  return mp_new_int(mr_board_calibration_file(AS(mr_board, memory), mp_buffer(bytes, MR_MAX_FRAME_BYTES, 1, NULL)));
+}
+
+static mp_object handlebar_tick(mp_object memory, mp_object io, mp_object serial) {
   mr_handlebar_tick(AS(mr_handlebar, memory), AS(mr_handlebar_io, io),
-                    mp_buffer(packet, MR_SABERTOOTH_PACKET_BYTES, 1, NULL));
+                    mp_buffer(serial, MR_SABERTOOTH_BUFFER_BYTES, 1, NULL));
   return mp_none();
 }
 
 static mp_object sensors_tick(mp_object memory, mp_object io, mp_object unused) {
-  (void)unused;  // every function takes three arguments, so the module needs one function type
+  (void)unused;
   mr_sensors_tick(AS(mr_sensors, memory), AS(mr_sensors_io, io));
   return mp_none();
 }
@@ -32,6 +37,7 @@ __attribute__((section(".entry"))) mp_object mr_module_entry(mp_object self) {
   mp_object outer = mp_swap_globals(mp_module_globals(self));
   mp_export(NAME_receive, mp_new_function(receive));
   mp_export(NAME_transmit, mp_new_function(transmit));
+  mp_export(NAME_calibration_file, mp_new_function(calibration_file));
   mp_export(NAME_handlebar_tick, mp_new_function(handlebar_tick));
   mp_export(NAME_sensors_tick, mp_new_function(sensors_tick));
   mp_export(NAME_HANDLEBAR_BYTES, mp_new_int(sizeof(mr_handlebar)));

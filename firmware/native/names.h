@@ -6,6 +6,7 @@ enum {
   NAME_ValueError,
   NAME_receive,
   NAME_transmit,
+  NAME_calibration_file,
   NAME_handlebar_tick,
   NAME_sensors_tick,
   NAME_HANDLEBAR_BYTES,

@@ -1,55 +1,107 @@
-"""Emulated boards: a chip, wired to a plant."""
+"""Emulated boards: a chip, wired to a plant, behind a cable."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Any, Protocol
 
+from motorig.boards.framing import Encoder
+from motorig.boards.link import EMULATED_ID_PREFIX
 from motorig.boards.port import Port
+from motorig.boards.schema import MESSAGES
 from motorig.boards.settings import HandlebarSettings, SensorsSettings
 from motorig.controls import Controls
 from motorig.signals import Signals
 from motorig_hil._plants import ffi
+from motorig_hil.cable import Cable
 from motorig_hil.micropython.chip import MicroPythonChip
 from motorig_hil.plants.bar import BarPlant
 from motorig_hil.plants.levers import LeverPlant
+from motorig_hil.served import ServedBoard
 from motorig_hil.sim import SimChip
 
 CLOCK_PERIOD_US = 1 << 30
+FOR_EVER = 1 << 62
 
 
-class Chip(Protocol):
-    @property
-    def port(self) -> Port: ...
-    @property
-    def tick(self) -> Callable[[Any], None]: ...
-    def close(self) -> None: ...
+class Chip(Port, Protocol):
+    calibration_file: bytes | None  # in its flash; read at boot
+
+    def boot(self) -> None: ...
+    def tick(self) -> None: ...
+
+
+# From its role, its id, its wires and its calibration file.
+MakeChip = Callable[[str, bytes, Any, bytes | None], Chip]
 
 
 class Board:
-    def __init__(
-        self, make_chip: Callable[[str], Chip], settings: HandlebarSettings | SensorsSettings, signals: Signals
-    ) -> None:
-        self.plant = BarPlant(settings, signals) if isinstance(settings, HandlebarSettings) else LeverPlant(settings)
-        self.chip = make_chip("handlebar" if isinstance(settings, HandlebarSettings) else "sensors")
-        self.port = self.chip.port
-        self.wires = ffi.new("hil_wires *")
+    """The knobs are the methods here, `plant.bar` or `plant.levers`, `port`, and `chip.calibration_file`."""
 
-    def touch(self, controls: Controls) -> None:
-        self.plant.touch(controls)
+    def __init__(
+        self,
+        make_chip: MakeChip,
+        settings: HandlebarSettings | SensorsSettings,
+        signals: Signals,
+        *,
+        ticks_before_wraps: int | None = None,
+    ) -> None:
+        """With `ticks_before_wraps`, the clock and the frame counter start that near their wraps."""
+        self.role = role = settings.role
+        self.wires = ffi.new("hil_wires *")
+        if ticks_before_wraps is not None:
+            self.wires.time_us = (CLOCK_PERIOD_US - 1000 * ticks_before_wraps) % CLOCK_PERIOD_US
+            self.wires.random = -ticks_before_wraps & 0xFFFF
+        self.plant: BarPlant | LeverPlant
+        if isinstance(settings, HandlebarSettings):
+            self.plant = BarPlant(settings, self.wires, signals)
+        else:
+            self.plant = LeverPlant(settings, self.wires)
+        board_id = bytes.fromhex(EMULATED_ID_PREFIX) + hashlib.sha256(f"{role}{settings.id}".encode()).digest()[:5]
+        file = Encoder().encode(MESSAGES[f"{role}_calibration"].id, 0, 0, settings.calibration.to_words())
+        self.chip = make_chip(role, board_id, self.wires, file)
+        self.port = Cable(self.chip)
+        self.touch: Callable[[Controls], None] = self.plant.touch
+        self.watchdog_works = True
+        self.reboots = 0
+        self._stalled_ticks = 0
+
+    def turn_to(self, angle: float | None) -> None:
+        if isinstance(self.plant, BarPlant):
+            self.plant.grip("off" if angle is None else "firm", angle or 0.0)
 
     def tick(self) -> None:
+        if self.plant.step() and self.watchdog_works:
+            self.reboot()
+        if not self.port.is_perfect:
+            self.port.tick()
+        if self._stalled_ticks:
+            self._stalled_ticks -= 1
+        else:
+            self.chip.tick()
+
+    def hang(self, ticks: int = FOR_EVER) -> None:
+        """The firmware stops, with its pins as they are. Time passes for the plant and the watchdog."""
+        self._stalled_ticks = ticks
+
+    def reboot(self) -> None:
+        """As after a brown-out. The cable stays in."""
         wires = self.wires
-        self.plant.step(wires)
-        wires.time_us = (wires.time_us + 1000) % CLOCK_PERIOD_US
-        self.chip.tick(wires)
+        wires.pins_out = wires.sent_length = wires.watchdog_ms_left = wires.time_us = self._stalled_ticks = 0
+        wires.pwm = [0] * len(wires.pwm)
+        wires.random = (wires.random + 40_503) & 0xFFFFFF
+        self.reboots += 1
+        self.chip.boot()
+
+    def serve(self, **options: Any) -> ServedBoard:
+        return ServedBoard(self, **options)
 
     def close(self) -> None:
-        self.port.close()
         self.chip.close()
 
 
-def sim_board(settings: HandlebarSettings | SensorsSettings, signals: Signals) -> Board:
-    return Board(SimChip, settings, signals)
+def sim_board(settings: HandlebarSettings | SensorsSettings, signals: Signals, **options: Any) -> Board:
+    return Board(SimChip, settings, signals, **options)
 
 
-def micropython_board(settings: HandlebarSettings | SensorsSettings, signals: Signals) -> Board:
-    return Board(MicroPythonChip, settings, signals)
+def micropython_board(settings: HandlebarSettings | SensorsSettings, signals: Signals, **options: Any) -> Board:
+    return Board(MicroPythonChip, settings, signals, **options)

@@ -1,70 +1,147 @@
-"""The handlebar board, judged on its plant's true torque."""
+"""The handlebar's torque loop, judged on its plant's true torque."""
+
+import math
 
 import numpy as np
 import pytest
 
-from motorig.boards.emulated import emulate_board
-from motorig.boards.handlebar import Handlebar
 from motorig.boards.settings import HandlebarSettings
-from motorig.faults import FaultError
-from motorig.signals import Signals
+from motorig.errors import InputError
+from motorig.files.changes import with_changes
 
 pytestmark = pytest.mark.native
+TORQUE_PER_AMP = 0.064 * 31.98
+each_build = pytest.mark.parametrize(
+    "build", [{}, {"feedback": "current"}, {"feedback": "torque"}, {"driver": "pwm"}], ids=str
+)
 
 
-class Dynamometer:
-    def __init__(self, kind, **settings):
-        self.signals = Signals()
-        settings = HandlebarSettings(fade_in_s=0.5, **settings)
-        self.board = emulate_board(kind, settings, self.signals)
-        self.board.plant.bar.clamped = True
-        self.handlebar = Handlebar(self.board.port, settings, self.signals)
-        self.handlebar.connect(self.board.tick)
-        self.handlebar.arm(self.board.tick)
-        self.hold(0, 510)
-
-    def hold(self, torque, ticks):
-        """With a torque of None the host says nothing."""
-        torques = []
-        for _ in range(ticks):
-            if torque is not None:
-                self.handlebar.command(torque=torque, coupling=0)
-            self.board.tick()
-            self.handlebar.link.poll()
-            torques.append(self.signals["plant/handlebar/torque"])
-        return np.array(torques)
+@each_build
+def test_a_step_reaches_90_percent_in_5_ms_whenever_it_comes(dynamometer, kind, build):
+    rig = dynamometer(kind, **build).start()
+    for pause in range(60, 80):  # past every phase of the driver's chores
+        torques = rig.hold(5, 48)
+        assert torques[4] > 4.5  # 4 ms after the board reads the command, and 5 after the host sent it
+        assert torques.max() < 5.5
+        assert torques[-10:].mean() == pytest.approx(5, rel=0.01)
+        rig.hold(0, pause)
 
 
-@pytest.fixture(params=["sim", "micropython"])
-def dynamometer(request):
-    rig = Dynamometer(request.param)
-    yield rig
-    rig.board.close()
+@each_build
+@pytest.mark.parametrize("amplitude", [1, 5])
+def test_the_lag_at_40_hz_is_under_45_degrees(dynamometer, build, amplitude):
+    phase = math.tau * 40 * np.arange(600) / 1000
+    torques = dynamometer(**build).start().play(amplitude * np.sin(phase))
+    gain = 2j * np.mean((torques * np.exp(-1j * phase))[100:]) / amplitude
+    assert -45 < math.degrees(np.angle(gain)) < 0
+    assert abs(gain) == pytest.approx(1, abs=0.1)
 
 
-def test_a_step_is_quick_and_barely_overshoots(dynamometer):
-    torques = dynamometer.hold(5, 50)
-    assert torques[5] > 4.5
-    assert torques.max() < 5.5
-    assert torques[-1] == pytest.approx(5, rel=0.01)
+@pytest.mark.parametrize(("feedback", "share"), [("estimated", 1 / (1 + 40 * 0.00393)), ("current", 1), ("torque", 1)])
+def test_only_a_sensor_sees_heat_that_the_board_did_not_cause(dynamometer, feedback, share):
+    rig = dynamometer(feedback=feedback)
+    rig.bar.winding_rise = 40
+    assert rig.start().hold(8, 300)[-100:].mean() == pytest.approx(8 * share, rel=0.005)
 
 
-def test_torque_stays_within_the_cap(dynamometer):
-    for wanted in (-1000, -21, -19, 19, 21, 1000):
-        assert dynamometer.hold(wanted, 40)[-1] == pytest.approx(np.clip(wanted, -20, 20), rel=0.01)
+def test_the_thermal_model_holds_the_torque_as_the_winding_heats_then_derates(dynamometer):
+    rig = dynamometer(motor={"thermal_time": 5.0}).start()
+    torques = rig.hold(20, 500)
+    assert rig.bar.winding_rise > 30
+    assert torques[-1] == pytest.approx(20, rel=0.01)
+    assert rig.hold(20, 12_000, "plant/handlebar/winding_rise").max() < 81
+    assert rig.bar.torque == pytest.approx(8.6, rel=0.02)
+    rig.handlebar.connect(rig.board.tick)
+    assert rig.signals["handlebar/winding_rise"] > 75
 
 
-def test_the_bar_goes_limp_and_stays_so_when_the_host_falls_silent(dynamometer):
-    dynamometer.hold(8, 50)
-    assert dynamometer.hold(None, 50)[-1] == 0
-    assert not dynamometer.hold(8, 100).any()
-    with pytest.raises(FaultError, match="host_silent"):
-        dynamometer.handlebar.link.check()
+@pytest.mark.parametrize("supply", [21.6, 26.4])
+def test_the_supply_is_measured(dynamometer, supply):
+    rig = dynamometer()
+    rig.bar.supply = supply
+    assert rig.start().hold(8, 100)[-20:].mean() == pytest.approx(8, rel=0.005)
 
 
-def test_the_integral_does_not_wind_up_at_the_voltage_limit():
-    rig = Dynamometer("sim", supply=6.0, max_torque_nm=30.0)
-    assert rig.hold(30, 5000)[-1] == pytest.approx(6 / 0.6 * 0.064 * 31.98, rel=0.01)
+def test_torque_stays_within_the_cap(dynamometer, kind):
+    rig = dynamometer(kind).start()
+    for wanted in (-1e9, -21, -19, 19, 21, 1e9):
+        assert rig.hold(wanted, 40)[-1] == pytest.approx(np.clip(wanted, -20, 20), rel=0.01)
+
+
+def test_the_integral_does_not_wind_up_at_the_voltage_limit(dynamometer):
+    rig = dynamometer(supply=6.0, max_torque_nm=30.0, motor={"thermal_time": 5000}).start()
+    assert rig.hold(30, 5000)[-1] == pytest.approx(6 / 0.6 * TORQUE_PER_AMP, rel=0.01)
     torques = rig.hold(0, 50)
     assert abs(torques[-1]) < 0.5
     assert torques.min() > -1
+
+
+@pytest.mark.parametrize("ticks_before_wraps", [None, 1500])
+def test_slow_motion_is_measured_across_every_wrap(dynamometer, kind, ticks_before_wraps):
+    rig = dynamometer(kind, ticks_before_wraps)
+    if ticks_before_wraps:
+        rig.bar.encoder, rig.handlebar.link.endpoint.sent = 65536 - 300, 65536 - 1500
+    rig.start().bar.clamp_rate = math.radians(2)
+    assert rig.hold(0, 2000, "handlebar/rate")[100:].mean() == pytest.approx(math.radians(2), rel=0.05)
+    rig.bar.clamp_rate = 0
+    assert rig.hold(0, 200, "handlebar/rate")[-1] == 0
+    assert np.diff(rig.hold(0, 9, "handlebar/board_time")) == pytest.approx(1e-3, rel=1e-6)
+    assert (rig.fault, rig.signals["handlebar/link/lost"], rig.signals["handlebar/late_ticks"]) == ("none", 0, 0)
+
+
+def test_a_stall_is_reported_and_its_true_length_is_used(dynamometer, kind):
+    rig = dynamometer(kind).start()
+    rig.bar.clamp_rate = 1.0
+    steady = rig.hold(5, 100)[-1]
+    rig.board.hang(10)
+    assert rig.hold(5, 50) == pytest.approx(steady, abs=0.3)
+    assert (rig.signals["handlebar/late_ticks"], rig.fault) == (1, "none")
+
+
+def test_an_offset_bar_is_refused_or_else_recentred_gently(dynamometer):
+    rig = dynamometer()
+    rig.bar.angle = math.radians(25)
+    with pytest.raises(Exception, match="bar_off_centre"):
+        rig.start(clamped=False)
+    assert (rig.bar.angle, rig.bar.torque) == (math.radians(25), 0)
+
+    rig = dynamometer(arming_offset_deg=30)
+    rig.bar.angle = math.radians(25)
+    rig.handlebar.connect(rig.board.tick)
+    assert rig.signals["handlebar/angle"] == pytest.approx(math.radians(25), abs=1e-3)
+    rig.handlebar.arm(rig.board.tick)
+    angles = rig.hold(0, 2000, "plant/handlebar/angle", coupling=1)
+    assert angles[500] > math.radians(12)
+    assert np.abs(np.diff(angles)).max() < 0.8e-3
+    assert abs(angles[-1]) < math.radians(0.2)
+
+
+def test_arming_fades_in(dynamometer):
+    rig = dynamometer()
+    rig.bar.clamped = True
+    rig.handlebar.connect(rig.board.tick)
+    rig.handlebar.arm(rig.board.tick)
+    assert rig.hold(10, 500) == pytest.approx(np.arange(500) / 50, abs=0.1)
+
+
+def test_feel_can_be_changed_live_but_limits_cannot(dynamometer):
+    rig = dynamometer(stiffness=0, damping=0).start()
+    rig.bar.clamp_rate = 0.1
+    rig.hold(0, 200, coupling=1)
+    rig.bar.clamp_rate = 0
+    for centring, expected in ((50, -1), (200, -2)):
+        rig.handlebar.retune(with_changes(rig.settings, {"feel.centring": centring}, "test"))
+        assert rig.hold(0, 50, coupling=1)[-1] == pytest.approx(expected, abs=0.08)
+    with pytest.raises(InputError, match="only while it is disarmed"):
+        rig.handlebar.retune(with_changes(rig.settings, {"max_torque_nm": 30}, "test"))
+
+
+def test_the_rider_feels_the_models_torque_times_the_strength(dynamometer):
+    rig = dynamometer(feel={"strength": 2}).start()
+    assert rig.hold(0, 100, coupling=1, angle=0.01)[-1] == pytest.approx(-2 * rig.handlebar.reaction, rel=0.01)
+    assert rig.handlebar.reaction == pytest.approx(-4, abs=0.1)
+
+
+def test_a_48_count_encoder_is_refused_with_the_reason():
+    with pytest.raises(InputError, match=r"48 counts would jolt the bar .* need \d+ a turn"):
+        with_changes(HandlebarSettings(), {"encoder_counts": 48}, "bench.toml")

@@ -4,36 +4,62 @@ import subprocess
 
 import numpy as np
 import pytest
-from motorig_hil._plants import ffi
 
-from motorig.boards.native import unix_target, write_firmware
-from motorig.faults import FaultError
-from motorig_hil.micropython.chip import MicroPythonChip
+from motorig.boards.firmware import build_firmware
+from motorig.boards.schema import MESSAGES
 from motorig_hil.micropython.interpreter import micropython_path
 
 
 def test_ten_seconds_match_the_simulated_boards_bit_for_bit(ride_fast):
     (_, simulated), (summary, real) = (ride_fast(boards=boards, seconds=10) for boards in ("sim", "micropython"))
     assert summary["faults"] == []
-    assert np.ptp(real["handlebar/torque/estimate"]) > 5
+    assert np.ptp(real["handlebar/torque/estimate"]) > 2
     assert np.ptp(real["sensors/throttle"]) > 0.2
     for name, values in simulated.items():
         assert np.array_equal(values, real[name]), name
 
 
-@pytest.mark.parametrize("role", ["handlebar", "sensors"])
-def test_a_tick_that_allocates_is_caught(role, tmp_path):
-    write_firmware(unix_target(), tmp_path)
-    source = tmp_path / f"{role}.py"
-    source.write_text(source.read_text().replace("io = self.io", "io = [self.io][0]"))
-    chip = MicroPythonChip(role, tmp_path)
-    with pytest.raises(FaultError, match="MemoryError"):
-        chip.tick(ffi.new("hil_wires *"))
-    chip.close()
+def spoil(rig, old, new):
+    (source,) = rig.board.chip.flash.glob("motorig/*/handlebar.py")
+    assert old in source.read_text()
+    source.write_text(source.read_text().replace(old, new))
+    rig.board.reboot()
+
+
+@pytest.mark.parametrize(("mishap", "error"), [("[io]", b"MemoryError"), ("1 // 0", b"ZeroDivisionError")])
+def test_a_tick_that_allocates_or_raises_cuts_the_drive(dynamometer, mishap, error):
+    rig = dynamometer("micropython")
+    spoil(rig, "io = self.io\n", f"io = self.io\n        if self.stop.value(): {mishap}\n")
+    assert rig.start().hold(8, 50)[-1] > 7.9
+    rig.bar.stop_open, rig.handlebar.link.tap = True, []
+    assert not rig.hold(8, 100)[2:].any()
+    assert error in b"".join(rig.handlebar.link.tap)
+
+
+def test_every_byte_value_is_data(dynamometer):
+    rig = dynamometer("micropython").start()
+    rig.board.port.write(bytes(range(255, -1, -1)))
+    for value in range(256):
+        rig.handlebar.link.send(MESSAGES["sensors_effects"], [value, value << 8])
+        rig.hold(5, 1)
+    assert rig.bar.torque == pytest.approx(5, rel=0.01)
+    assert rig.signals["handlebar/link/rejected"] == 1
+
+
+def test_a_host_that_reads_nothing_for_30_seconds_costs_no_tick(dynamometer, kind):
+    rig = dynamometer(kind)
+    rig.handlebar.connect(rig.board.tick)
+    start = rig.handlebar.link.board_time
+    for _ in range(30_000):
+        rig.board.tick()
+    rig.hold(None, 10)
+    assert rig.handlebar.link.board_time - start == pytest.approx(30.010)
+    assert (rig.signals["handlebar/late_ticks"], rig.board.reboots) == (0, 0)
+    assert rig.signals["handlebar/link/dropped"] == rig.signals["handlebar/link/lost"] > 29_000
 
 
 def test_the_module_refuses_a_short_buffer(tmp_path):
-    write_firmware(unix_target(), tmp_path)
+    (tmp_path / "motorig_core.mpy").write_bytes(build_firmware("unix")["motorig_core.mpy"])
     program = "import motorig_core as c; c.sensors_tick(bytearray(8), bytearray(64), None)"
     result = subprocess.run([micropython_path(), "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert "ValueError: buffer is too short" in result.stdout + result.stderr

@@ -20,9 +20,10 @@ def test_the_winding_converges_on_the_exact_solution(step, tolerance):
 
 
 def lever_outputs(readings, rest=410, full=3686):
-    config = ffi.new("mr_lever_config *", [rest, full, to_q16(0.03), to_coef(smoothing(60))])
+    config = ffi.new("mr_lever_config *", [rest, full, to_q16(0.03)])
     lever = ffi.new("mr_lever *")
-    return np.array([lib.mr_lever_step(config, lever, int(reading)) / ONE for reading in readings]), lever.broken
+    outputs = [lib.mr_lever_step(config, to_coef(smoothing(60)), lever, int(reading)) for reading in readings]
+    return np.array(outputs) / ONE, lever.broken
 
 
 def test_a_released_lever_reads_exactly_zero_through_noise_and_spikes():
@@ -60,6 +61,6 @@ def test_sabertooth_packets(duty, expected):
     driver, packet = ffi.new("mr_sabertooth *"), ffi.new("uint8_t[10]")
     sent = []
     for drive in (True, True, False):
-        lib.mr_sabertooth_step(driver, drive, duty, packet)
+        lib.mr_sabertooth_send(driver, drive, duty, packet)
         sent.append(bytes(packet).hex(" ").upper())
     assert sent == ["F0 28 00 0C 00 00 51 01 6B 29", expected, "F0 28 00 0C 00 10 51 01 06 2D"]

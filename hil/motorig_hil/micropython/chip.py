@@ -1,73 +1,138 @@
-"""A board's chip, played by the firmware in a MicroPython process.
+"""A board's chip, played by MicroPython in a process of its own.
 
-Its USB port is a pty. Its pins are a pair of pipes: one exchange is one tick, so a run is deterministic.
+A folder is its flash, and a pty its USB port. Its pins are a pair of pipes: one exchange is one tick, so a run is
+deterministic.
 """
 
 import os
+import shutil
 import subprocess
 import tempfile
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from motorig.boards.native import unix_target, write_firmware
-from motorig.boards.port import SerialPort
+from platformdirs import user_cache_path
+
+from motorig.boards.firmware import firmware_version
+from motorig.boards.flash import CALIBRATION_FILE, flash_port
+from motorig.boards.link import EMULATED_ID_PREFIX
 from motorig.faults import FaultError
-from motorig_hil._plants import ffi
+from motorig_hil._plants import ffi, lib
 from motorig_hil.micropython.interpreter import micropython_path
+from motorig_hil.served import ServedBoard, open_raw_pty, read_available, write_available
 
 SHIMS = Path(__file__).with_name("shims")
 WIRES_BYTES = ffi.sizeof("hil_wires")
 
 
 class MicroPythonChip:
-    def __init__(self, role: str, firmware: Path | None = None) -> None:
-        interpreter = micropython_path()
-        self._role = role
+    def __init__(self, role: str | None, board_id: bytes, wires: Any, calibration_file: bytes | None) -> None:
+        """With no role it is as it comes: MicroPython, and an empty flash."""
+        self._interpreter = micropython_path()
+        self._role, self._id, self._wires = role, board_id, ffi.buffer(wires)
         self._folder = tempfile.TemporaryDirectory(prefix="motorig-")
-        if firmware is None:
-            firmware = Path(self._folder.name)
-            write_firmware(unix_target(), firmware)
+        self.flash = Path(self._folder.name)
+        if role:
+            shutil.copytree(flashed_image(role), self.flash, dirs_exist_ok=True)
+            self.calibration_file = calibration_file
+        self._host_end, self._board_end = open_raw_pty()
+        os.set_blocking(self._board_end, False)
+        self._unsent = b""
+        self._process: subprocess.Popen[bytes] | None = None
+        self.boot()
 
-        board_end, host_end = os.openpty()
-        os.set_blocking(board_end, False)
-        self.port_name = os.ttyname(host_end)
-        self.port = SerialPort(self.port_name)
-        os.close(host_end)
+    @property
+    def calibration_file(self) -> bytes | None:
+        path = self.flash / CALIBRATION_FILE
+        return path.read_bytes() if path.exists() else None
+
+    @calibration_file.setter
+    def calibration_file(self, content: bytes | None) -> None:
+        path = self.flash / CALIBRATION_FILE
+        path.unlink(missing_ok=True)
+        if content is not None:
+            path.write_bytes(content)
+
+    def boot(self) -> None:
+        self._power_off()
+        self._unsent = b""
+        read_available(self._board_end)
         board_inputs, self._inputs = os.pipe()
         self._outputs, board_outputs = os.pipe()
+        os.write(self._inputs, self._wires)
         self._process = subprocess.Popen(
-            [interpreter, SHIMS / "boot.py", firmware, role, str(board_inputs), str(board_outputs)],
-            stdin=board_end,
-            stdout=board_end,
+            [self._interpreter, SHIMS / "boot.py", self.flash, self._id.hex(), str(board_inputs), str(board_outputs)],
+            stdin=self._board_end,
+            stdout=self._board_end,
             stderr=subprocess.PIPE,
             pass_fds=(board_inputs, board_outputs),
             start_new_session=True,  # Ctrl-C is for the ride, which then releases the bar through this board
         )
-        for descriptor in (board_end, board_inputs, board_outputs):
-            os.close(descriptor)
-        self._read_outputs()  # booted
+        os.close(board_inputs)
+        os.close(board_outputs)
+        self._read_outputs()
 
-    def tick(self, wires: Any) -> None:
-        buffer = ffi.buffer(wires)
-        try:
-            os.write(self._inputs, buffer)
-        except BrokenPipeError:
-            raise self._crash() from None
-        buffer[:] = self._read_outputs()
+    def tick(self) -> None:
+        self.write(b"")
+        with suppress(BrokenPipeError):  # reading then says why
+            os.write(self._inputs, self._wires)
+        self._read_outputs()
 
-    def _read_outputs(self) -> bytes:
+    def _read_outputs(self) -> None:
         outputs = os.read(self._outputs, WIRES_BYTES)
         if len(outputs) != WIRES_BYTES:
-            raise self._crash()
-        return outputs
+            assert self._process is not None
+            last_words = self._process.communicate()[1].decode(errors="replace")
+            raise FaultError(self._role or "board", "firmware_crashed", f"MicroPython ended.\n{last_words}")
+        self._wires[:] = outputs
 
-    def _crash(self) -> FaultError:
-        last_words = self._process.communicate()[1].decode(errors="replace")
-        return FaultError(self._role, "firmware_crashed", f"MicroPython ended.\n{last_words}")
+    def read(self) -> bytes:
+        return read_available(self._host_end)
+
+    def write(self, data: bytes) -> None:
+        self._unsent = write_available(self._host_end, self._unsent + data)
+
+    def _power_off(self) -> None:
+        if self._process:
+            with self._process:
+                self._process.kill()
+            os.close(self._inputs)
+            os.close(self._outputs)
+            self._process = None
 
     def close(self) -> None:
-        with self._process:
-            self._process.kill()
-        os.close(self._inputs)
-        os.close(self._outputs)
+        self._power_off()
+        os.close(self._host_end)
+        os.close(self._board_end)
         self._folder.cleanup()
+
+
+class BareBoard:
+    """A new Pico with MicroPython on it, wired to nothing."""
+
+    def __init__(self) -> None:
+        self.wires = ffi.new("hil_wires *")
+        self.port = self.chip = MicroPythonChip(None, bytes.fromhex(EMULATED_ID_PREFIX) + bytes(5), self.wires, None)
+
+    def tick(self) -> None:
+        if lib.hil_wires_step(self.wires):
+            self.chip.boot()
+        self.wires.sent_length = 0
+        self.chip.tick()
+
+    def close(self) -> None:
+        self.chip.close()
+
+
+def flashed_image(role: str) -> Path:
+    """A flash as `motorig flash` leaves it. Made once for each version of the firmware, by that very procedure."""
+    image = user_cache_path("motorig", ensure_exists=True) / "flash" / f"{role}-{firmware_version()}"
+    if not image.exists():
+        image.parent.mkdir(exist_ok=True)
+        with closing(BareBoard()) as board, tempfile.TemporaryDirectory(dir=image.parent) as scratch:
+            with ServedBoard(board) as served:
+                flash_port(served.port_name, role)
+            with suppress(OSError):  # another process may have been quicker
+                shutil.copytree(board.chip.flash, Path(scratch, "image")).rename(image)
+    return image

@@ -1,6 +1,7 @@
 """The handlebar's plant, built to the bench file's description."""
 
 import math
+from functools import partial
 from typing import Any
 
 from motorig.boards.settings import HandlebarSettings
@@ -8,37 +9,64 @@ from motorig.controls import Controls
 from motorig.signals import Signals
 from motorig_hil._plants import ffi, lib
 
-ENABLE_PIN = 4
-MOTOR_FRICTION = 0.02  # N m at the shaft of a GR63x55, from its data sheet
-LOCK = math.radians(35)
+COUNTS = 4096
+CONVERTER_NOISE = 1.7  # counts each way: 1 count RMS, as measured on an RP2040
+TORQUE_SENSOR_LAG = 0.5e-3  # s, of a strain gauge's amplifier
+SIGNALS = {"torque": "N m", "angle": "rad", "rate": "rad/s", "rider_torque": "N m", "supply": "V", "winding_rise": "K"}
+
+# Stiffness, damping and inertia of a rider's arms about the steering axis. Assumed, as a range to test over.
+GRIPS = {"off": (0.0, 0.0, 0.0), "light": (20.0, 0.5, 0.05), "held": (60.0, 2.0, 0.15), "firm": (300.0, 15.0, 0.15)}
+
+
+def _sign(is_reversed: bool) -> int:
+    return -1 if is_reversed else 1
 
 
 class BarPlant:
-    def __init__(self, settings: HandlebarSettings, signals: Signals) -> None:
-        motor = settings.motor
+    """`bar` is the struct of bar_plant.h, whose fields are the knobs."""
+
+    def __init__(self, settings: HandlebarSettings, wires: Any, signals: Signals) -> None:
+        motor, wiring = settings.motor, settings.calibration
+        self._report = signals.declare("plant/handlebar", SIGNALS)
+        rated_loss = (motor.continuous_torque_nm / motor.torque_per_amp) ** 2 * motor.resistance
+        sensor_range_nm = settings.sensor_range * (motor.torque_per_amp if settings.feedback == "current" else 1)
         self.bar = ffi.new(
             "hil_bar *",
             {
                 "supply": settings.supply,
                 "resistance": motor.resistance,
                 "inductance": motor.inductance,
-                "torque_per_amp": motor.torque_constant * motor.gear_ratio,
+                "torque_per_amp": motor.torque_per_amp,
+                "thermal_resistance": motor.max_rise / (rated_loss * (1 + motor.max_rise / 254.5)),
+                "thermal_time": motor.thermal_time,
                 "inertia": settings.bar_inertia,
-                "friction": MOTOR_FRICTION * motor.gear_ratio,
-                "lock": LOCK,
-                "counts_per_rad": settings.encoder_counts * motor.gear_ratio / math.tau,
-                "pot_per_rad": 4096 / math.radians(settings.pot_range_deg),
-                "pot_centre": settings.pot_centre,
-                "enable_pin": ENABLE_PIN,
+                "friction": settings.friction_nm,
+                "lock": math.radians(settings.lock_deg),
+                "pwm_bridge": settings.driver == "pwm",
+                "reply_wire_cut": not settings.driver_replies,
+                "motor_sign": _sign(wiring.motor_reversed),
+                "counts_per_rad": _sign(wiring.encoder_reversed)
+                * settings.encoder_counts
+                * motor.gear_ratio
+                / math.tau,
+                "pot_per_rad": _sign(wiring.pot_reversed) * COUNTS / math.radians(wiring.pot_range_deg),
+                "pot_centre": wiring.pot_centre,
+                "counts_per_volt": COUNTS / settings.supply_range,
+                "sensor_per_nm": _sign(wiring.sensor_reversed) * COUNTS / sensor_range_nm,
+                "sensor_centre": COUNTS / 2,
+                "sensor_lag": TORQUE_SENSOR_LAG if settings.feedback == "torque" else 0.0,
+                "noise": CONVERTER_NOISE,
+                "pinned": [-1] * 3,
+                "report": ffi.cast("hil_bar_report *", self._report.ctypes.data),
             },
         )
-        units = {"torque": "N m", "angle": "rad", "rider_torque": "N m"}
-        self._values = signals.declare("plant/handlebar", units)
+        self.step = partial(lib.hil_bar_step, self.bar, wires)
 
     def touch(self, controls: Controls) -> None:
-        self.bar.muscle_torque = controls.steer_torque
+        torque = controls.steer_torque
+        self.bar.muscle_torque = torque if math.isfinite(torque) else 0.0
 
-    def step(self, wires: Any) -> None:
-        bar, values = self.bar, self._values
-        lib.hil_bar_step(bar, wires)
-        values[0], values[1], values[2] = bar.torque, bar.angle, bar.muscle_torque
+    def grip(self, how: str, angle: float = 0.0) -> None:
+        """`how` is one of GRIPS."""
+        self.bar.grip_stiffness, self.bar.grip_damping, self.bar.grip_inertia = GRIPS[how]
+        self.bar.grip_angle = angle

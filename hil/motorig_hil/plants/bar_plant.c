@@ -2,38 +2,96 @@
 
 #include <math.h>
 
-enum { STEPS = 23 };  // half a byte at 115200 baud each
-static const double STEP_S = 1e-3 / STEPS;
+static const double STEP_S = 1e-3 / HIL_STEPS_PER_TICK, COPPER = 0.00393;
+static const double DRIVER_LOWEST = 5, DRIVER_HIGHEST = 36;  // V; outside them it stops, and forgets what it was told
+static const double ARM_SPEED = 4;                           // rad/s; an arm's push fades over the second half of this
 
-static void step_winding(hil_bar *bar, bool enabled, double settling) {
-  double back_emf = bar->torque_per_amp * bar->rate, before = bar->current;
-  bool floating = !enabled || bar->driver.freewheeling;
-  // with the bridge open, its diodes return what current remains to the supply
-  double voltage = floating ? -copysign(bar->supply, before) : bar->driver.duty * bar->supply;
-  bar->current += ((voltage - back_emf) / bar->resistance - before) * settling;
-  if (floating && bar->current * before <= 0) bar->current = 0;
-  bar->torque = bar->torque_per_amp * bar->current;
+typedef struct {  // constant over a tick
+  double conductance, settling, push, per_inertia;
+  bool enabled;
+} hil_tick;
+
+static double applied_duty(hil_bar *bar, const hil_wires *wires) {
+  double bridge = wires->pwm[HIL_BRIDGE_PWM_PIN] * (wires->pins_out >> HIL_BRIDGE_REVERSE_PIN & 1 ? -1 : 1) * (1 / 65535.0);
+  bar->duties[++bar->newest_duty] = bar->pwm_bridge ? bridge : bar->driver.duty;
+  return bar->motor_sign * bar->duties[(uint8_t)(bar->newest_duty - bar->driver_delay)];
 }
 
-static void step_bar(hil_bar *bar) {
-  double arms = bar->muscle_torque + bar->grip_stiffness * (bar->grip_angle - bar->angle) - bar->grip_damping * bar->rate;
-  double free_rate = bar->rate + (bar->torque + arms) / bar->inertia * STEP_S;
+static void step_winding(hil_bar *bar, const hil_tick *tick, double duty) {
+  double before = bar->current, supply = bar->supply + bar->overvoltage;
+  bool floating = !tick->enabled || (!bar->pwm_bridge && bar->driver.freewheeling);
+  // with the bridge open, its diodes return what current remains to the supply
+  if (floating) duty = before > 0 ? -1 : 1;
+  bar->current += ((duty * supply - bar->torque_per_amp * bar->rate) * tick->conductance - before) * tick->settling;
+  if ((floating && bar->current * before <= 0) || bar->motor_wire_cut) bar->current = 0;
+  bar->torque = bar->torque_per_amp * bar->current;
+  if (bar->supply_capacitance > 0) {
+    bar->overvoltage = fmax(bar->overvoltage - duty * bar->current * STEP_S / bar->supply_capacitance, 0);
+  }
+}
+
+static double arms(const hil_bar *bar, double push) {
+  return push + bar->grip_stiffness * (bar->grip_angle - bar->angle) - bar->grip_damping * bar->rate;
+}
+
+static void step_bar(hil_bar *bar, const hil_tick *tick) {
+  double free_rate = bar->rate + (bar->torque + arms(bar, tick->push)) * tick->per_inertia;
   // dry friction can stop the bar but not reverse it
-  bar->rate = copysign(fmax(fabs(free_rate) - bar->friction / bar->inertia * STEP_S, 0), free_rate);
-  if (bar->clamped || (fabs(bar->angle) >= bar->lock && bar->angle * bar->rate > 0)) bar->rate = 0;
+  double most = bar->friction * tick->per_inertia;
+  bar->rate = free_rate > most ? free_rate - most : free_rate < -most ? free_rate + most : 0;
+  if (bar->clamped) bar->rate = bar->clamp_rate;
+  if (fabs(bar->angle) >= bar->lock && bar->angle * bar->rate > 0) bar->rate = 0;
   bar->angle += bar->rate * STEP_S;
 }
 
-void hil_bar_step(hil_bar *bar, hil_wires *wires) {
-  bool enabled = wires->pins_out >> bar->enable_pin & 1;
-  double settling = 1 - exp(-STEP_S * bar->resistance / bar->inductance);
-  for (int step = 0; step < STEPS; step++) {
-    hil_driver_wait(&bar->driver, STEP_S);
-    step_winding(bar, enabled, settling);
-    step_bar(bar);
-    if (step % 2 && step / 2 < wires->uart_length) hil_driver_receive(&bar->driver, wires->uart[step / 2]);
+static void step_serial(hil_bar *bar, hil_wires *wires, int byte) {
+  if (byte < wires->sent_length && !bar->driver_wire_cut) {
+    hil_driver_receive(&bar->driver, wires->sent[byte], bar->supply + bar->overvoltage);
   }
-  wires->uart_length = 0;
-  wires->encoder = (int32_t)floor(bar->angle * bar->counts_per_rad + 0.5) & 0xFFFF;
-  wires->adc[0] = (int32_t)fmin(fmax(round(bar->pot_centre + bar->angle * bar->pot_per_rad), 0), 4095);
+  int reply = hil_driver_transmit(&bar->driver);
+  if (reply >= 0 && !bar->reply_wire_cut) wires->received[wires->received_length++] = (uint8_t)reply;
+}
+
+static void read_sensors(hil_bar *bar, hil_wires *wires) {
+  const double counts[3] = {
+      bar->pot_centre + bar->angle * bar->pot_per_rad,
+      (bar->supply + bar->overvoltage) * bar->counts_per_volt,
+      bar->sensor_centre + bar->sensed * bar->sensor_per_nm,
+  };
+  for (int i = 0; i < 3; i++) wires->adc[i] = hil_convert(counts[i] + bar->noise * hil_noise(&bar->seed), bar->pinned[i]);
+  wires->encoder = (int32_t)((int64_t)floor(bar->encoder + 0.5) & 0xFFFF);
+  wires->pins_in = bar->stop_open << HIL_STOP_PIN;
+}
+
+bool hil_bar_step(hil_bar *bar, hil_wires *wires) {
+  double supply = bar->supply + bar->overvoltage, resistance = bar->resistance * (1 + COPPER * bar->winding_rise);
+  double outrun = bar->muscle_torque * bar->rate > 0 ? 2 * fabs(bar->rate) / ARM_SPEED - 1 : 0;
+  bool powered = supply > DRIVER_LOWEST && supply < DRIVER_HIGHEST;
+  const hil_tick tick = {
+      .conductance = 1 / resistance,
+      .settling = 1 - exp(-STEP_S * resistance / bar->inductance),
+      .push = bar->muscle_torque * (outrun > 1 ? 0 : outrun > 0 ? 1 - outrun : 1),
+      .per_inertia = STEP_S / (bar->inertia + bar->grip_inertia),
+      .enabled = powered && (bar->enable_stuck_on || wires->pins_out >> HIL_ENABLE_PIN & 1),
+  };
+  double start = bar->angle, sensing = STEP_S / (bar->sensor_lag + STEP_S);
+  if (!powered) bar->driver = (hil_driver){0};
+  hil_driver_wait(&bar->driver, 1e-3);
+  wires->received_length = 0;
+  for (int step = 0; step < HIL_STEPS_PER_TICK; step++) {
+    step_winding(bar, &tick, applied_duty(bar, wires));
+    step_bar(bar, &tick);
+    bar->sensed += (bar->torque - bar->sensed) * sensing;
+    if (step % 2 && powered && !bar->pwm_bridge) step_serial(bar, wires, step / 2);
+  }
+  if (fabs(bar->sensed) < 1e-12) bar->sensed = 0;  // denormal numbers are slow
+  wires->sent_length = 0;
+
+  double loss = bar->current * bar->current * resistance;
+  bar->winding_rise += (loss * bar->thermal_resistance - bar->winding_rise) * 1e-3 / bar->thermal_time;
+  bar->encoder += (bar->angle - start) * bar->counts_per_rad;
+  read_sensors(bar, wires);
+  *bar->report = (hil_bar_report){bar->torque, bar->angle, bar->rate, arms(bar, tick.push),
+                                  bar->supply + bar->overvoltage, bar->winding_rise};
+  return hil_wires_step(wires);
 }

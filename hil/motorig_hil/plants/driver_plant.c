@@ -20,18 +20,38 @@ static void obey(hil_driver *driver) {
   if (kind <= 0x10 && packet[6] == 'M') driver->silent_s = 0;
 }
 
-void hil_driver_receive(hil_driver *driver, uint8_t byte) {
+static void report_supply(hil_driver *driver, double supply) {
+  uint8_t *reply = driver->reply;
+  unsigned tenths = (unsigned)(supply * 10 + 0.5);
+  const uint8_t bytes[8] = {0xF0, 73, 0x10, 0, tenths & 127, tenths >> 7 & 127, driver->packet[4], driver->packet[5]};
+  for (int i = 0; i < 8; i++) reply[i] = bytes[i];
+  reply[3] = (uint8_t)checksum(reply, 3, 0x76, 7);
+  unsigned sum = checksum(reply + 4, 4, 0x22F0, 14);
+  reply[8] = sum & 127;
+  reply[9] = sum >> 7 & 127;
+  driver->reply_left = 10;
+}
+
+void hil_driver_receive(hil_driver *driver, uint8_t byte, double supply) {
   if (byte & 0x80) driver->length = 0;
   if (driver->length == 10) return;
   uint8_t *packet = driver->packet;
   packet[driver->length++] = byte;
-  if (driver->length < 10) return;
-  if (packet[0] == 0xF0 && packet[3] == checksum(packet, 3, 0x76, 7) &&
-      packet[8] + 128u * packet[9] == checksum(packet + 4, 4, 0x22F0, 14)) {
-    obey(driver);
-  } else {
+  int payload = packet[1] == 41 ? 2 : 4;
+  if (driver->length != payload + 6) return;
+  driver->length = 10;
+  if (packet[0] != 0xF0 || packet[3] != checksum(packet, 3, 0x76, 7) ||
+      packet[payload + 4] + 128u * packet[payload + 5] != checksum(packet + 4, payload, 0x22F0, 14)) {
     driver->rejected_packets++;
+  } else if (packet[1] == 41 && packet[2] == 0x10) {
+    report_supply(driver, supply);
+  } else {
+    obey(driver);
   }
+}
+
+int hil_driver_transmit(hil_driver *driver) {
+  return driver->reply_left ? driver->reply[10 - driver->reply_left--] : -1;
 }
 
 void hil_driver_wait(hil_driver *driver, double seconds) {

@@ -1,4 +1,4 @@
-// A Sabertooth 2x32's channel 1, listening to packet serial with CRC at address 128.
+// A Sabertooth 2x32's channel 1, in packet serial with CRC at address 128.
 #pragma once
 #include <stdbool.h>
 #include <stdint.h>
@@ -11,7 +11,12 @@ typedef struct {
   int rejected_packets;
   int length;
   uint8_t packet[10];
+  int reply_left;  // bytes
+  uint8_t reply[10];
 } hil_driver;
 
-void hil_driver_receive(hil_driver *driver, uint8_t byte);
+void hil_driver_receive(hil_driver *driver, uint8_t byte, double supply);
 void hil_driver_wait(hil_driver *driver, double seconds);
+
+// The next byte of its reply, or -1.
+int hil_driver_transmit(hil_driver *driver);

@@ -1,31 +1,30 @@
-"""The four levers' potentiometers."""
+"""The sensor board's plant, built to the bench file's description."""
 
+from functools import partial
 from typing import Any
 
 from motorig.boards.settings import SensorsSettings
 from motorig.controls import LEVERS, Controls
+from motorig_hil._plants import ffi, lib
 
 
 class LeverPlant:
-    def __init__(self, settings: SensorsSettings) -> None:
-        self._ends = [(getattr(settings, lever).rest, getattr(settings, lever).full) for lever in LEVERS]
-        self._slack = settings.dead_zone
-        self._wanted: tuple[float, ...] = ()
-        self.readings: list[int] = []
-        self.touch(Controls())
+    """`levers` is the struct of lever_plant.h, whose fields are the knobs."""
+
+    def __init__(self, settings: SensorsSettings, wires: Any) -> None:
+        ends = [getattr(settings.calibration, lever) for lever in LEVERS]
+        self.levers = ffi.new(
+            "hil_levers *",
+            {
+                "run_switch": True,
+                "rest": [end.rest for end in ends],
+                "full": [end.full for end in ends],
+                "slack": [end.dead_zone for end in ends],
+                "pinned": [-1] * len(LEVERS),
+            },
+        )
+        self.step = partial(lib.hil_levers_step, self.levers, wires)
 
     def touch(self, controls: Controls) -> None:
-        wanted = (controls.throttle, controls.clutch, controls.front_brake, controls.rear_brake)
-        if wanted != self._wanted:
-            self._wanted = wanted
-            self.readings = [
-                round(rest + (full - rest) * self._travel(share))
-                for share, (rest, full) in zip(wanted, self._ends, strict=True)
-            ]
-
-    def _travel(self, share: float) -> float:
-        """A hand takes up the lever's slack without thinking."""
-        return self._slack + share * (1 - 2 * self._slack) if 0 < share < 1 else share
-
-    def step(self, wires: Any) -> None:
-        wires.converter = self.readings
+        c = controls
+        self.levers.hands = (c.throttle, c.clutch, c.front_brake, c.rear_brake, c.shift, c.starter)

@@ -9,6 +9,12 @@ from motorig.plugins import load_plugin
 from motorig.signals import Signals
 
 
+class ServedBoard(Protocol):
+    @property
+    def port_name(self) -> str: ...
+    def close(self) -> None: ...
+
+
 class EmulatedBoard(Protocol):
     @property
     def port(self) -> Port: ...
@@ -16,8 +22,14 @@ class EmulatedBoard(Protocol):
     def touch(self, controls: Controls) -> None:
         """Do to the levers or the bar what a rider's hands would."""
 
+    def turn_to(self, angle: float | None) -> None:
+        """Hold the bar at this angle, or let it go."""
+
     def tick(self) -> None:
         """Let one period pass for the board and its plant."""
+
+    def serve(self) -> ServedBoard:
+        """Tick on the wall clock behind a pty, which can be named as a real board's port."""
 
     def close(self) -> None: ...
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from motorig._core import ffi, lib
 
-BLOCK_BYTES = 32  # the firmware reads whole blocks
+BLOCK_BYTES: int = lib.MR_BLOCK_BYTES
 
 
 class Frame(NamedTuple):

@@ -1,14 +1,24 @@
 """The handlebar's gains and limits, derived from its motor and the bandwidth that is asked for."""
 
 import math
+from typing import TYPE_CHECKING
 
-from motorig._core import lib
+from motorig.boards.calibration import CONVERTER_COUNTS
 from motorig.boards.fixed import ONE
-from motorig.boards.settings import ESTIMATOR_STEP_S, HandlebarSettings
+from motorig.boards.schema import DRIVERS, FEEDBACKS
 from motorig.units import TICK_S
+
+if TYPE_CHECKING:
+    from motorig.boards.settings import HandlebarSettings
 
 # The integral acts four times slower than the loop, which leaves the loop's phase margin nearly whole.
 INTEGRAL_SHARE = 0.25
+FULL_FRICTION_RATE = 0.02  # rad/s of the model's steering at which friction is fully compensated
+SOFT_STOP_DEG = 5.0  # before the lock
+SUPPLY_TOLERANCE = 0.2
+MAX_SUPPLY = 33.6  # V, the Sabertooth's
+COPPER = 0.00393  # per K
+DERATING_SHARE = 0.25  # of the winding's allowed rise, over which the cap falls to the continuous torque
 
 
 def smoothing(corner_hz: float) -> float:
@@ -16,38 +26,72 @@ def smoothing(corner_hz: float) -> float:
     return 1 - math.exp(-math.tau * corner_hz * TICK_S)
 
 
-def handlebar_gains(settings: HandlebarSettings) -> dict[str, float]:
+def angle_per_count(settings: "HandlebarSettings") -> float:
+    return math.tau / (settings.encoder_counts * settings.motor.gear_ratio)
+
+
+def handlebar_gains(settings: "HandlebarSettings") -> dict[str, float]:
     """Over a tick the winding gives torque' = decay × torque + gain × volts; kp moves that pole to the bandwidth."""
-    motor = settings.motor
-    decay = (1 - ESTIMATOR_STEP_S * motor.resistance / motor.inductance) ** lib.MR_MOTOR_STEPS_PER_TICK
+    motor, feel = settings.motor, settings.feel
+    decay = math.exp(-TICK_S * motor.resistance / motor.inductance)
     feed_forward = motor.resistance / motor.torque_per_amp
     gain = (1 - decay) / feed_forward
     response = smoothing(settings.bandwidth_hz)
     kp = (decay - (1 - response)) / gain
+    friction = feel.friction_share * settings.friction_nm
+    # a sensor sees the back-EMF that is left uncompensated, and the loop then removes it
+    left_over = 1 - settings.back_emf_share if settings.feedback == "estimated" else 0.0
     return {
         "stiffness": settings.stiffness,
         "damping": settings.damping,
         "rate_smoothing": smoothing(settings.rate_filter_hz),
         "resistance": motor.resistance,
-        "step_over_inductance": ESTIMATOR_STEP_S / motor.inductance,
+        "step_over_inductance": (1 - decay) / motor.resistance,  # makes one Euler step a tick exact
         "torque_per_amp": motor.torque_per_amp,
         "back_emf": settings.back_emf_share * motor.torque_per_amp,
         "feed_forward": feed_forward,
         "kp": kp,
         "ki_dt": (kp + feed_forward) * response * INTEGRAL_SHARE,
         "response": response,
+        "sensor_smoothing": smoothing(settings.sensor_filter_hz),
+        "friction": friction,
+        "friction_slope": friction / FULL_FRICTION_RATE,
+        "drag": 0 * left_over * motor.torque_per_amp**2 / motor.resistance,
+        "centring": feel.centring,
+        "max_centring": feel.max_centring_nm if feel.centring else 0.0,
+        "stop_stiffness": feel.stop_stiffness,
+        "stop_damping": feel.stop_damping,
     }
 
 
-def handlebar_limits(settings: HandlebarSettings) -> dict[str, float]:
-    """Counts and duty are plain integers, so the coefficients between them and Q16.16 carry its scale."""
+def supply_band(settings: "HandlebarSettings") -> tuple[float, float]:
+    return settings.supply * (1 - SUPPLY_TOLERANCE), min(settings.supply * (1 + SUPPLY_TOLERANCE), MAX_SUPPLY)
+
+
+def handlebar_limits(settings: "HandlebarSettings") -> dict[str, float]:
+    """Counts are plain integers, so the coefficients between them and Q16.16 carry its scale."""
+    motor = settings.motor
+    sensor_range_nm = settings.sensor_range * (motor.torque_per_amp if settings.feedback == "current" else 1)
+    lowest_supply, highest_supply = supply_band(settings)
+    spare_torque = max(settings.max_torque_nm - motor.continuous_torque_nm, 1.0)
     return {
         "max_torque": settings.max_torque_nm,
-        "timeout_us": settings.timeout_ms * 1000,
+        "max_step": settings.max_slew * TICK_S,
+        "timeout": settings.timeout_ms / 1000,
         "fade_in_step": TICK_S / settings.fade_in_s,
-        "angle_per_count": ONE * math.tau / (settings.encoder_counts * settings.motor.gear_ratio),
-        "angle_per_pot_count": ONE * math.radians(settings.pot_range_deg) / 4096,
-        "pot_centre": settings.pot_centre,
-        "supply": settings.supply,
-        "duty_per_volt": lib.MR_SABERTOOTH_FULL_DUTY / settings.supply / ONE,
+        "soft_stop": math.radians(settings.lock_deg - SOFT_STOP_DEG),
+        "arming_offset": math.radians(min(settings.arming_offset_deg, settings.lock_deg - SOFT_STOP_DEG)),
+        "angle_per_count": ONE * angle_per_count(settings),
+        "volts_per_count": ONE * settings.supply_range / CONVERTER_COUNTS,
+        "lowest_supply": lowest_supply,
+        "highest_supply": highest_supply,
+        "driver": DRIVERS.index(settings.driver),
+        "driver_replies": settings.driver_replies,
+        "feedback": FEEDBACKS.index(settings.feedback),
+        "torque_per_count": ONE * sensor_range_nm / CONVERTER_COUNTS,
+        "heating": motor.max_rise / (motor.continuous_torque_nm**2 * (1 + COPPER * motor.max_rise)),
+        "cooling": TICK_S / motor.thermal_time,
+        "hottest": motor.max_rise,
+        "continuous_torque": motor.continuous_torque_nm,
+        "derating": spare_torque / (DERATING_SHARE * motor.max_rise),
     }

@@ -1,56 +1,95 @@
-"""The handlebar board, as the ride sees it."""
+"""The handlebar board, as the host sees it."""
 
 import secrets
+from typing import Any
 
-from motorig.boards.fixed import ONE, to_q16
+from motorig._core import lib
+from motorig.boards.board import Board
+from motorig.boards.calibration import HandlebarCalibration
 from motorig.boards.gains import handlebar_gains, handlebar_limits
-from motorig.boards.link import BoardLink, Wait
+from motorig.boards.link import PATIENCE_TICKS, Wait
 from motorig.boards.port import Port
-from motorig.boards.schema import MESSAGES, MODES
+from motorig.boards.schema import MESSAGES
 from motorig.boards.settings import HandlebarSettings
+from motorig.errors import InputError, RigError
+from motorig.faults import FaultError
 from motorig.signals import Signals
+from motorig.units import TICK_S
 
-HOMING_TICKS = 80
-_COMMAND, _GAINS, _LIMITS = (MESSAGES[f"handlebar_{name}"] for name in ("command", "gains", "limits"))
-_MODE, _REQUEST = (MESSAGES["handlebar_status"].index[field] for field in ("mode", "torque_request"))
+HOMING_S = (lib.MR_HOMING_TICKS + 16) * TICK_S
+_GAINS, _LIMITS = MESSAGES["handlebar_gains"], MESSAGES["handlebar_limits"]
+_COUPLING = MESSAGES["handlebar_status"].index["torque_coupling"]
 
 
-class Handlebar:
+class Handlebar(Board):
+    role = "handlebar"
+    Calibration = HandlebarCalibration
+
     def __init__(self, port: Port, settings: HandlebarSettings, signals: Signals) -> None:
-        self.link = BoardLink("handlebar", port, signals)
+        super().__init__(port, signals)
         self.settings = settings
         self._nonce = 0
-
-    @property
-    def mode(self) -> str:
-        return MODES[self.link.words[_MODE]]
+        self._reaction_gain = -1 / settings.feel.strength
 
     @property
     def reaction(self) -> float:
         """N m on the model's steering: the other end of the coupling."""
-        return -self.link.words[_REQUEST] / ONE
+        return self._reaction_gain * self.link.values.item(_COUPLING)
+
+    @property
+    def is_driving(self) -> bool:
+        return self.mode in ("armed", "releasing")
 
     def connect(self, wait: Wait) -> None:
         self.link.greet(wait)
+        self.let_go(wait)  # limits are taken only while the motor is off
+        self.inject()
         limits, gains = _LIMITS.pack(**handlebar_limits(self.settings)), _GAINS.pack(**handlebar_gains(self.settings))
         self.link.configure(wait, (_LIMITS, limits), (_GAINS, gains))
-        for _ in range(HOMING_TICKS):
-            wait()
-            self.link.poll()
+        self.link.idle(wait, HOMING_S)
 
     def retune(self, settings: HandlebarSettings) -> None:
-        """Change the gains at once. Limits change only in `connect`."""
+        """Change the gains and the feel at once. Limits change only in `connect`."""
+        if handlebar_limits(settings) != handlebar_limits(self.settings):
+            raise InputError("The handlebar's limits and hardware change only while it is disarmed. Start it again.")
         self.link.send(_GAINS, _GAINS.pack(**handlebar_gains(settings)))
-        self.settings = settings
+        self.settings, self._reaction_gain = settings, -1 / settings.feel.strength
 
-    def arm(self, wait: Wait) -> None:
+    def arm(self, wait: Wait, *, probe: bool = False) -> None:
+        """Switch the motor on, or raise the board's reason. From now on it needs a `command` on every tick.
+
+        A probe drives at under 2 N m, and needs no calibration. On hardware, see `arming.py` first.
+        """
+        link, armings = self.link, self.link["armings"]
         self._nonce = 1 + secrets.randbits(30)
-        self.link.send(MESSAGES["arm"], [self._nonce])
-        self.link.wait_until(lambda: self.mode == "armed", wait, "refused to arm. Power it off and on again.")
+
+        def keep_alive() -> None:
+            self.command(coupling=0.0)
+            wait()
+
+        def ask() -> None:
+            link.send(MESSAGES["arm"], [self._nonce, probe])
+
+        if not link.answers(ask, lambda: link["armings"] != armings, keep_alive, PATIENCE_TICKS):
+            advice = f"The board did not answer within its {self.settings.timeout_ms:g} ms. Run `motorig doctor`."
+            raise FaultError(self.role, "link_slow", advice)
+        link.check()
 
     def command(self, angle: float = 0.0, rate: float = 0.0, torque: float = 0.0, coupling: float = 1.0) -> None:
         """Pull the bar towards the model's steering with this share of the coupling, and add `torque`."""
-        self.link.send(_COMMAND, (self._nonce, to_q16(angle), to_q16(rate), to_q16(torque), to_q16(coupling)))
+        length = lib.mr_endpoint_command(self.link.endpoint, self._nonce, angle, rate, torque, coupling)
+        if not length:
+            self.release()
+            raise FaultError(self.role, "not_finite", "Its command was not a finite number. Check the vehicle's file.")
+        self.link.flush(length)
 
     def release(self) -> None:
         self.link.send(MESSAGES["release"])
+
+    def let_go(self, wait: Wait) -> None:
+        """Release, and wait until the motor is off."""
+        if not self.link.answers(self.release, lambda: not self.is_driving, wait, PATIENCE_TICKS):
+            raise RigError("The handlebar board does not confirm that its motor is off. Use the emergency stop.")
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"torque_feedback": self.settings.feedback}

@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +15,13 @@ from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 
-from motorig.errors import RigError
+from motorig.errors import RigError, import_extra
 from motorig.sources import FIRMWARE, SHARED
 
 MPY_VERSION, MPY_SUB_VERSION = 6, 3  # MicroPython 1.23 to 1.29
 _NATIVE = FIRMWARE / "native"
 _FLAGS = ["-std=c99", "-O2", "-fPIE", "-ffreestanding", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"]
+_FLAGS += ["-ffunction-sections"]
 _SLOT_KINDS = {"mr_function_table": 8, "mr_name_ids": 6}
 
 
@@ -28,7 +30,7 @@ class Target:
     architecture: int  # MicroPython's number for it
     word_bytes: int
     compiler: Sequence[str]
-    libraries: Sequence[str] = ("-lgcc",)
+    libraries: Sequence[str] = ("-nostdlib", "-lgcc")
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,19 @@ def unix_target() -> Target:
     return Target(architecture=2, word_bytes=8, compiler=shlex.split(os.environ.get("CC", "cc")))
 
 
+def arm_target(architecture: int, cpu: str) -> Target:
+    """Only integers cross to MicroPython, so one way of passing floats suits every firmware."""
+    import_extra("ziglang", "firmware")
+    compiler = [sys.executable, "-m", "ziglang", "cc", "-target", "thumb-freestanding-eabi", f"-mcpu={cpu}"]
+    return Target(architecture, word_bytes=4, compiler=compiler, libraries=())  # zig brings its own division
+
+
 def _link(target: Target, base: int, folder: Path) -> Image:
     script, elf = folder / "image.ld", folder / "image.elf"
     script.write_text((_NATIVE / "image.ld").read_text().replace("IMAGE_BASE", hex(base)))
     sources = [*sorted(_NATIVE.glob("*.c")), *sorted(SHARED.glob("*.c"))]
     command = [*target.compiler, *_FLAGS, "-include", _NATIVE / "hidden.h", "-I", SHARED, *sources]
-    command += ["-nostdlib", "-static", "-Wl,--build-id=none", "-T", script, "-o", elf, *target.libraries]
+    command += ["-static", "-Wl,--gc-sections", "-Wl,--build-id=none", "-T", script, "-o", elf, *target.libraries]
     try:
         subprocess.run([str(part) for part in command], check=True, capture_output=True, text=True)
     except FileNotFoundError:
@@ -83,11 +92,3 @@ def pack_module(target: Target, image: Image) -> bytes:
     for slot, kind in _SLOT_KINDS.items():
         parts.append(bytes([kind << 1 | 1]) + _vuint(image.symbols[slot] // target.word_bytes << 1))
     return b"".join(parts) + b"\xff"
-
-
-def write_firmware(target: Target, folder: Path) -> None:
-    """Put the native module and the firmware's Python in `folder`."""
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "motorig_core.mpy").write_bytes(pack_module(target, build_image(target)))
-    for source in FIRMWARE.glob("*.py"):
-        (folder / source.name).write_bytes(source.read_bytes())

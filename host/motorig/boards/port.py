@@ -1,10 +1,15 @@
 """Byte streams to boards, real or emulated."""
 
+import errno
+import os
+import select
 from typing import Protocol
 
 import serial
 
 from motorig.errors import RigError
+
+MAX_UNSENT_BYTES = 1024
 
 
 class Port(Protocol):
@@ -15,25 +20,38 @@ class Port(Protocol):
     def close(self) -> None: ...
 
 
+def explain_open_error(name: str, error: OSError) -> RigError:
+    if error.errno == errno.EACCES or "PermissionError" in str(error):
+        advice = "You may not use it, or another program has it. On Linux, join the group dialout and log in again."
+    elif error.errno in (errno.EAGAIN, errno.EBUSY):
+        advice = "Another program has it, perhaps another motorig. End that first."
+    elif error.errno == errno.ENOENT:
+        advice = 'There is no such port. Check the cable, or write port = "auto" in the bench file.'
+    else:
+        advice = f"{error}. Check the cable, and that this is a serial port."
+    return RigError(f"Cannot open {name}. {advice}")
+
+
 class SerialPort:
     def __init__(self, name: str) -> None:
+        self.name = name
         try:
             self._serial = serial.Serial(name, 115200, timeout=0, write_timeout=0, exclusive=True)
         except OSError as error:
-            raise RigError(
-                f"Cannot open {name}: {error}. Check the cable, your rights, and that no other program has the port."
-            ) from None
+            raise explain_open_error(name, error) from None
 
     def read(self) -> bytes:
-        data = b""
-        while chunk := self._serial.read(4096):
-            data += chunk
+        data: bytes = self._serial.read(1 << 16)
         return data
 
     def write(self, data: bytes) -> None:
-        # pyserial spins on a full buffer even with no write timeout, so leave a board that is not reading alone
-        if self._serial.out_waiting < 1024:
+        # With no timeout pyserial spins on a full buffer, so leave a board that is not reading alone.
+        if self._serial.out_waiting < MAX_UNSENT_BYTES and self._has_room():
             self._serial.write(data)
+
+    def _has_room(self) -> bool:
+        """A pty reports no queue, but does say when it is full."""
+        return os.name != "posix" or bool(select.select([], [self._serial], [], 0)[1])
 
     def close(self) -> None:
         self._serial.close()

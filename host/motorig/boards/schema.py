@@ -4,15 +4,18 @@ import tomllib
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-
 from motorig.boards.fixed import ONE, from_coef, to_coef, to_q16
 from motorig.faults import FaultError
 from motorig.sources import SHARED
 
 _SCHEMA = tomllib.loads((SHARED / "schema.toml").read_text(encoding="utf-8"))
-_TO_WORD: dict[str, Callable[[float], int]] = {"int": int, "q16": to_q16, "coef": to_coef}
-_FROM_WORD: dict[str, Callable[[int], float]] = {"int": int, "q16": lambda word: word / ONE, "coef": from_coef}
+_SCALES = {"int": 1, "us": 1e-6, "q16": 1 / ONE}
+_TO_WORD: dict[str, Callable[[float], int]] = {
+    "int": int,
+    "us": lambda seconds: round(seconds * 1e6),
+    "q16": to_q16,
+    "coef": to_coef,
+}
 
 
 class Message:
@@ -21,7 +24,7 @@ class Message:
         self.id: int = declaration["id"]
         self.kinds: dict[str, str] = {field: kind for field, (kind, _) in declaration["fields"].items()}
         self.index = {field: index for index, field in enumerate(self.kinds)}
-        self.scales = np.array([1 / ONE if kind == "q16" else 1.0 for kind in self.kinds.values()])
+        self.scales = [_SCALES.get(kind, 0.0) for kind in self.kinds.values()]
         whole = declaration.get("whole_names", [])
         self.signal_prefix: str = declaration.get("signals", name)
         self.signal_units: dict[str, str] = {
@@ -38,12 +41,18 @@ class Message:
 
     def unpack(self, words: Sequence[int]) -> dict[str, float]:
         padded = [*words, *[0] * len(self.kinds)]
-        return {field: _FROM_WORD[kind](word) for (field, kind), word in zip(self.kinds.items(), padded, strict=False)}
+        return {
+            field: from_coef(word) if kind == "coef" else word * _SCALES[kind]
+            for (field, kind), word in zip(self.kinds.items(), padded, strict=False)
+        }
 
 
 PROTOCOL: int = _SCHEMA["protocol"]
 ROLES: list[str] = _SCHEMA["enums"]["role"]
 MODES: list[str] = _SCHEMA["enums"]["mode"]
+CALIBRATION_STATES: list[str] = _SCHEMA["enums"]["calibration"]
+FEEDBACKS: list[str] = _SCHEMA["enums"]["feedback"]
+DRIVERS: list[str] = _SCHEMA["enums"]["driver"]
 FAULTS: dict[str, str] = _SCHEMA["faults"]
 MESSAGES = {name: Message(name, declaration) for name, declaration in _SCHEMA["messages"].items()}
 
@@ -52,3 +61,7 @@ def board_fault(role: str, code: int) -> FaultError:
     if not 0 <= code < len(FAULTS):
         return FaultError(role, f"fault_{code}", "The firmware is newer than this motorig. Upgrade motorig.")
     return FaultError(role, *list(FAULTS.items())[code])
+
+
+def fault_code(cause: str) -> int:
+    return list(FAULTS).index(cause)

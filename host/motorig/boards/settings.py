@@ -1,68 +1,106 @@
 """The [handlebar] and [sensors] tables of a bench file. The defaults describe the reference hardware."""
 
-from typing import Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from motorig._core import lib
+from motorig.boards.calibration import HandlebarCalibration, SensorsCalibration
+from motorig.boards.loops import check_stability
 from motorig.files.settings import Settings
-from motorig.units import TICK_S
 
-ESTIMATOR_STEP_S: float = TICK_S / lib.MR_MOTOR_STEPS_PER_TICK
+AUTO_PORT = "auto"
+
+# What `Handlebar.retune` may change while the motor is on.
+TUNABLE = (
+    *("bandwidth_hz", "stiffness", "damping", "rate_filter_hz", "back_emf_share", "sensor_filter_hz"),
+    *("feel.centring", "feel.max_centring_nm", "feel.friction_share", "feel.stop_stiffness", "feel.stop_damping"),
+)
+
+
+class BoardSettings(Settings):
+    role: ClassVar[str]
+
+    kind: Literal["sim", "micropython", "real", "absent"] = "sim"
+    port: str = Field(AUTO_PORT, min_length=1)  # of a real board
+    id: str | None = Field(None, pattern="^[0-9a-f]{16}$")  # chooses between real boards of one role
+
+    @property
+    def is_emulated(self) -> bool:
+        return self.kind in ("sim", "micropython")
 
 
 class MotorSettings(Settings):
     """A Dunkermotoren GR63x55 at 24 V, through a capstan and a gearbox."""
 
-    resistance: float = Field(0.6, ge=0.02, le=50)  # ohm
-    inductance: float = Field(1.5e-3, gt=0, le=0.1)  # H
+    resistance: float = Field(0.6, ge=0.02, le=50)  # ohm, cold
+    inductance: float = Field(1.5e-3, ge=1e-5, le=0.1)  # H
     torque_constant: float = Field(0.064, ge=0.002, le=5)  # N m/A at the motor's shaft
     gear_ratio: float = Field(31.98, ge=1, le=500)
+    continuous_torque_nm: float = Field(8.6, ge=0.5, le=30)  # at the bar
+    # Assumed: the data sheet gives neither.
+    max_rise: float = Field(80.0, ge=10, le=130)  # K above the room, at the continuous torque
+    thermal_time: float = Field(300.0, ge=1, le=5000)  # s
 
     @property
     def torque_per_amp(self) -> float:
         """At the bar. Also the back-EMF in V per rad/s of the bar."""
         return self.torque_constant * self.gear_ratio
 
+
+class FeelSettings(Settings):
+    strength: float = Field(1.0, ge=0.25, le=2)  # the rider feels the model's torque times this
+    centring: float = Field(0.0, ge=0, le=200)  # N m/rad of an extra spring towards the centre
+    max_centring_nm: float = Field(2.0, ge=0, le=10)
+    friction_share: float = Field(0.9, ge=0, le=1)  # of the drive's friction that is compensated
+    stop_stiffness: float = Field(300.0, ge=0, le=1000)  # N m/rad
+    stop_damping: float = Field(3.0, ge=0, le=10)  # N m s/rad
+
+
+class HandlebarSettings(BoardSettings):
+    role = "handlebar"
+
+    motor: MotorSettings = MotorSettings()
+    driver: Literal["sabertooth", "pwm"] = "sabertooth"
+    driver_replies: bool = True  # the Sabertooth's S2 is wired, so that its silence is a fault
+    supply: float = Field(24.0, ge=6, le=30)  # V
+    supply_range: float = Field(42.9, ge=10, le=100)  # V at the top of the converter: 120 k over 10 k
+    feedback: Literal["estimated", "current", "torque"] = "estimated"
+    sensor_range: float = Field(50.0, ge=2, le=400)  # A or N m over the converter's whole range
+    encoder_counts: int = Field(2000, ge=4, le=100_000)  # per turn of the motor
+    bar_inertia: float = Field(0.17, ge=0.005, le=1)  # kg m², with the motor's rotor
+    friction_nm: float = Field(0.64, ge=0, le=5)  # at the bar
+    lock_deg: float = Field(35.0, ge=10, le=90)  # the mechanical stops
+
+    max_torque_nm: float = Field(20.0, gt=0, le=30)
+    max_slew: float = Field(4000.0, ge=100, le=5000)  # N m/s
+    timeout_ms: float = Field(30.0, ge=2, le=30)
+    fade_in_s: float = Field(2.0, ge=0.5, le=10)
+    arming_offset_deg: float = Field(15.0, ge=1, le=85)  # the bar must be this near the centre to arm
+
+    bandwidth_hz: float = Field(200.0, ge=5, le=400)
+    sensor_filter_hz: float = Field(30.0, ge=1, le=500)
+    rate_filter_hz: float = Field(150.0, ge=10, le=500)
+    back_emf_share: float = Field(0.8, ge=0, le=0.8)  # all of it would run away on a high supply
+    stiffness: float = Field(800.0, ge=0, le=5000)  # N m/rad, between the bar and the model
+    damping: float = Field(5.0, ge=0, le=100)  # N m s/rad
+    feel: FeelSettings = FeelSettings()
+
+    # A real board keeps its own. This is the copy that `calibrate --restore` uses, and how an emulated rig is built.
+    calibration: HandlebarCalibration = HandlebarCalibration()
+
     @model_validator(mode="after")
-    def _euler_step_is_stable(self) -> Self:
-        time_constant = self.inductance / self.resistance
-        if time_constant < ESTIMATOR_STEP_S:
-            raise ValueError(
-                f"inductance / resistance is {time_constant * 1e3:.3g} ms, shorter than the estimator's "
-                f"{ESTIMATOR_STEP_S * 1e3:g} ms step, which would ring or diverge. Check that they are in H and ohm"
-            )
+    def _can_work(self) -> Self:
+        if self.supply_range < 1.25 * self.supply:
+            raise ValueError(f"supply_range is {self.supply_range:g} V, too low to see 25 % above the supply")
+        check_stability(self)
         return self
 
 
-class HandlebarSettings(Settings):
-    motor: MotorSettings = MotorSettings()
-    supply: float = Field(24.0, ge=6, le=33.6)  # V; the range is the Sabertooth's
-    encoder_counts: int = Field(2000, ge=4, le=100_000)  # per turn of the motor
-    pot_centre: int = Field(2048, ge=0, le=4095)
-    pot_range_deg: float = Field(270.0, ge=30, le=3600)  # of the bar, over the converter's whole range
-    bar_inertia: float = Field(0.17, gt=0, le=1)  # kg m², with the motor's rotor
-    max_torque_nm: float = Field(20.0, gt=0, le=30)
-    timeout_ms: float = Field(30.0, ge=2, le=30)
-    fade_in_s: float = Field(2.0, ge=0.5, le=10)
-    bandwidth_hz: float = Field(150.0, ge=5, le=300)
-    back_emf_share: float = Field(0.8, ge=0, le=0.8)  # all of it would run away on a high supply
-    stiffness: float = Field(800.0, ge=0, le=2000)  # N m/rad, between the bar and the model
-    damping: float = Field(5.0, ge=0, le=20)  # N m s/rad
-    rate_filter_hz: float = Field(150.0, ge=10, le=500)
+class SensorsSettings(BoardSettings):
+    role = "sensors"
 
-
-class LeverSettings(Settings):
-    """The converter's readings at the lever's two ends. Make them equal if the lever is not fitted."""
-
-    rest: int = Field(410, ge=205, le=3890)
-    full: int = Field(3686, ge=205, le=3890)
-
-
-class SensorsSettings(Settings):
-    throttle: LeverSettings = LeverSettings()
-    clutch: LeverSettings = LeverSettings()
-    front_brake: LeverSettings = LeverSettings()
-    rear_brake: LeverSettings = LeverSettings()
-    dead_zone: float = Field(0.03, ge=0, le=0.25)
     filter_hz: float = Field(60.0, ge=1, le=500)
+    automatic_gears: bool = False  # for a rig with no clutch or gear lever
+    fan_full_speed: float = Field(40.0, ge=1, le=150)  # m/s at which the fan is flat out
+    shaker_full_rpm: float = Field(12_000.0, ge=100, le=30_000)
+    calibration: SensorsCalibration = SensorsCalibration()  # as for the handlebar

@@ -1,19 +1,23 @@
-"""What lies between the rider's hands and the vehicle: nothing, or the two boards."""
+"""What lies between the rider's hands and the vehicle: nothing, or the boards of a bench."""
 
+import math
 from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import suppress
 
-from motorig.boards.emulated import emulate_board
-from motorig.boards.handlebar import Handlebar
-from motorig.boards.sensors import Sensors
+from motorig.boards.arming import arm_boards
+from motorig.boards.attached import AttachedBoards
+from motorig.boards.link import SILENT_TICKS, BoardLink
 from motorig.boards.settings import HandlebarSettings
 from motorig.controls import Controls
+from motorig.errors import InputError
 from motorig.faults import FaultError
 from motorig.ride.bench import BenchSettings
 from motorig.ride.options import RideOptions
 from motorig.signals import Signals
 from motorig.telemetry.stream import Json
-from motorig.units import TICK_HZ
+from motorig.units import TICK_S
+
+TICKS_PER_EFFECT = 20
 
 
 class Cockpit:
@@ -47,67 +51,108 @@ class Cockpit:
 
 
 class BoardCockpit(Cockpit):
-    def __init__(self, kind: str, bench: BenchSettings, signals: Signals) -> None:
-        with ExitStack() as opened:
-            self.emulated = {
-                "handlebar": opened.enter_context(closing(emulate_board(kind, bench.handlebar, signals))),
-                "sensors": opened.enter_context(closing(emulate_board(kind, bench.sensors, signals))),
-            }
-            self._opened = opened.pop_all()
-        self.handlebar = Handlebar(self.emulated["handlebar"].port, bench.handlebar, signals)
-        self.sensors = Sensors(self.emulated["sensors"].port, bench.sensors, signals)
-        self.bar_inertia = bench.handlebar.bar_inertia
+    """A person's controls all come from the boards. Any other rider works the emulated ones, and bypasses the rest."""
+
+    def __init__(self, bench: BenchSettings, signals: Signals, *, person: bool = False) -> None:
+        self.boards = AttachedBoards(signals, *bench.boards)
+        self.emulated, self.handlebar, self.sensors = self.boards.emulated, self.boards.handlebar, self.boards.sensors
+        if self.handlebar:
+            self.bar_inertia = bench.handlebar.bar_inertia / bench.handlebar.feel.strength
+        self._bench, self._signals, self._person = bench, signals, person
+        self._touched = [] if person else list(self.emulated.values())
+        self._ticked = list(self.emulated.values())
+        self._links = [board.link for board in self.boards.boards]
+        self._levers_from_board = self.sensors is not None and (person or "sensors" in self.emulated)
+        self._hands_on_bar = "handlebar" in self.emulated
         self._controls = Controls()
+        self._ticks = 0
 
     def start(self, wait: Callable[[], None]) -> None:
-        def pass_tick() -> None:
-            wait()
-            for board in self.emulated.values():
-                board.tick()
-            for link in (self.handlebar.link, self.sensors.link):
-                link.poll()  # or the one that is waiting its turn would overflow
+        self.boards.pace = wait
+        self.boards.connect()
+        arm_boards(self.boards, hardware=self._bench.has_hardware)
+        if self.handlebar:
+            link = self.handlebar.link
+            faded_in = link.board_time + self.handlebar.settings.fade_in_s - TICK_S / 2
+            while link.board_time < faded_in:
+                self.handlebar.command()
+                wait()
+                self.read(Controls())
 
-        self.handlebar.connect(pass_tick)
-        self.sensors.connect(pass_tick)
-        self.handlebar.arm(pass_tick)
-        for _ in range(round(self.handlebar.settings.fade_in_s * TICK_HZ)):
-            self.steer(0.0, 0.0, 1.0)
-            wait()
-            self.read(Controls())
+    def describe(self) -> Json:
+        kinds = {settings.role: settings.kind for settings in self._bench.boards}
+        greeted = [board for board in self.boards.boards if board.link.endpoint.hellos]
+        return {board.role: {"kind": kinds[board.role], **board.describe()} for board in greeted}
 
     def read(self, hands: Controls) -> Controls:
-        for board in self.emulated.values():
+        for board in self._touched:
             board.touch(hands)
+        for board in self._ticked:
             board.tick()
-        for link in (self.handlebar.link, self.sensors.link):
+        for link in self._links:
             link.poll()
             link.check()
-        controls = self._controls
-        controls.lean, controls.shift, controls.starter = hands.lean, hands.shift, hands.starter
-        controls.automatic = hands.automatic
-        self.sensors.read_into(controls)
-        controls.steer_torque = self.handlebar.reaction
-        return controls
+
+        c = self._controls
+        if self.sensors:
+            self.sensors.read_into(c)
+        if not self._levers_from_board:
+            c.throttle, c.clutch, c.shift, c.starter = hands.throttle, hands.clutch, hands.shift, hands.starter
+            c.front_brake, c.rear_brake = hands.front_brake, hands.rear_brake
+        c.lean = hands.lean
+        c.automatic = self.sensors.settings.automatic_gears if self._person and self.sensors else hands.automatic
+        c.steer_torque = self.handlebar.reaction if self.handlebar else 0.0
+        if not self._hands_on_bar:
+            c.steer_torque += hands.steer_torque
+        return c
 
     def steer(self, angle: float, rate: float, coupling: float) -> None:
-        self.handlebar.command(angle, rate, coupling=coupling)
+        if self.handlebar:
+            self.handlebar.command(angle, rate, 0.0, coupling)
+        self._ticks += 1
+        if self._ticks % TICKS_PER_EFFECT == 0 and self.sensors:
+            # they fade with the bar, when the ride pauses or the rider falls
+            speed, rpm = (coupling * self._vehicle(name) for name in ("vehicle/speed", "vehicle/engine/rpm"))
+            self.sensors.effects(speed, rpm)
+
+    def _vehicle(self, name: str) -> float:
+        value = self._signals[name] if name in self._signals.units else 0.0
+        return value if math.isfinite(value) else 0.0
 
     def retune(self, settings: HandlebarSettings) -> None:
-        self.handlebar.retune(settings)
+        if self.handlebar:
+            self.handlebar.retune(settings)
 
     def release(self) -> bool:
-        with suppress(FaultError):  # a board that cannot be reached lets go by its own timeout
-            self.handlebar.release()
-            self.emulated["handlebar"].touch(Controls())
-            self.emulated["handlebar"].tick()
-            self.handlebar.link.poll()
-            return self.handlebar.mode in ("disarmed", "faulted")
+        for board in self._touched:
+            board.touch(Controls())
+        if self.sensors:
+            with suppress(FaultError):  # they stop by themselves too
+                self.sensors.effects(0.0, 0.0)
+                self._pass_tick(self.sensors.link)
+        if self.handlebar:
+            with suppress(FaultError):  # a board that cannot be reached lets go by its own timeout
+                self.handlebar.release()
+                self._pass_tick(self.handlebar.link)
+                return not self.handlebar.is_driving or self.handlebar.link.endpoint.silent_polls > 2 * SILENT_TICKS
         return True
 
+    def _pass_tick(self, link: BoardLink) -> None:
+        if link.role in self.emulated:
+            self.emulated[link.role].tick()
+        link.poll()
+
     def close(self) -> None:
-        self._opened.close()
+        self.boards.close()
 
 
 def open_cockpit(options: RideOptions, bench: BenchSettings, signals: Signals) -> Cockpit:
-    kind = options.boards or "sim"
-    return Cockpit() if kind == "none" else BoardCockpit(kind, bench, signals)
+    bench = bench.with_boards(options.boards)
+    if options.fast and any(board.kind == "real" for board in bench.boards):
+        raise InputError("Real boards keep to the wall clock. Leave out --fast, or add --boards sim.", options.bench)
+    if all(board.kind == "absent" for board in bench.boards):
+        if options.rider == "boards":
+            raise InputError("--rider boards needs a board, but there is none. Choose another rider, or other boards.")
+        if not bench.has_hardware:
+            return Cockpit()
+    return BoardCockpit(bench, signals, person=options.rider == "boards")

@@ -1,14 +1,29 @@
-"""Starts a role's firmware. Arguments: its folder, the role, and the two descriptors of the bench's pipes."""
+"""Starts as a Pico does: runs main.py from its flash, then gives the prompt.
 
+Arguments: the folder that is the flash, the board's id, and the two descriptors of the bench's pipes.
+"""
+
+import os
 import sys
 
 import pico_machine
+import pico_random
 import pico_rp2
 import pico_time
+import prompt
+import vfs
 
-sys.modules.update(machine=pico_machine, rp2=pico_rp2, time=pico_time)
-sys.path.insert(0, sys.argv[1])
-try:
-    __import__(sys.argv[2]).main()
-except Exception as error:
-    sys.print_exception(error, sys.stderr)  # type: ignore[attr-defined]  # standard output is the link
+sys.modules.update(machine=pico_machine, random=pico_random, rp2=pico_rp2, time=pico_time)
+flash = vfs.VfsPosix(sys.argv[1])
+vfs.umount("/")
+vfs.mount(flash, "/")
+os.chdir("/")
+sys.path[:] = [""]
+
+if "main.py" in os.listdir():
+    try:
+        with open("main.py") as file:
+            exec(file.read(), {"__name__": "__main__"})
+    except Exception as error:
+        prompt.write(prompt.traceback(error))
+prompt.run()

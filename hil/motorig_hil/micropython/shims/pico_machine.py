@@ -1,11 +1,14 @@
 """As much of the Pico's `machine` as the firmware uses."""
 
+import sys
+
 import micropython
 import wires
 from wires import words
 
 _running_timers: list = []
 _tick_is_due = [False]
+_watchdog_ms = [0]
 
 
 class Pin:
@@ -32,13 +35,45 @@ class ADC:
 
 class UART:
     def __init__(self, unit: int, baudrate: int, tx: Pin, rx: Pin) -> None:
-        self._heard = (unit, baudrate, tx.number) == (0, 115200, 0)  # what the driver is wired and set to
+        self._heard = (unit, baudrate, tx.number, rx.number) == (0, 115200, 0, 1)  # what the driver is wired and set to
 
-    def write(self, data: bytearray) -> None:
+    def write(self, data: bytearray, length: int) -> None:
         if self._heard:
-            for index in range(len(data)):
-                wires.uart[words[wires.UART_LENGTH]] = data[index]
-                words[wires.UART_LENGTH] += 1
+            for index in range(length):
+                wires.sent[words[wires.SENT_LENGTH]] = data[index]
+                words[wires.SENT_LENGTH] += 1
+
+    def any(self) -> int:
+        return words[wires.RECEIVED_LENGTH] if self._heard else 0
+
+    def readinto(self, data: bytearray, length: int) -> int:
+        if length > self.any():
+            raise OSError("a Pico would wait here for bytes that have not come")
+        for index in range(length):
+            data[index] = wires.received[index]
+        return length
+
+
+class PWM:
+    def __init__(self, pin: Pin, freq: int, duty_u16: int) -> None:
+        self._word = wires.PWM + pin.number
+        self.duty_u16(duty_u16)
+
+    def duty_u16(self, duty: int) -> None:
+        words[self._word] = duty
+
+
+class WDT:
+    """It cannot be stopped, but starting it again sets a new timeout."""
+
+    def __init__(self, timeout: int) -> None:
+        if not 0 < timeout <= 8388:
+            raise ValueError("timeout exceeds 8388")
+        _watchdog_ms[0] = timeout
+        self.feed()
+
+    def feed(self) -> None:
+        words[wires.WATCHDOG_MS_LEFT] = _watchdog_ms[0]
 
 
 class SPI:
@@ -73,6 +108,17 @@ class Timer:
     def deinit(self) -> None:
         if self in _running_timers:
             _running_timers.remove(self)
+
+
+def unique_id() -> bytes:
+    return bytes.fromhex(sys.argv[2])
+
+
+def reset() -> None:
+    """Through the watchdog, as on the Pico."""
+    WDT(1)
+    while True:
+        wires.exchange()
 
 
 def idle() -> None:

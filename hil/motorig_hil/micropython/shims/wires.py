@@ -5,13 +5,17 @@ from array import array
 
 import uctypes
 
-TIME_US, ENCODER, ADC, CONVERTER, PINS_IN, PINS_OUT, UART_LENGTH, UART, WORDS = 0, 1, 2, 5, 13, 14, 15, 16, 20
+TIME_US, RANDOM, ENCODER, ADC, CONVERTER, PINS_IN, RECEIVED_LENGTH, RECEIVED = 0, 1, 2, 3, 6, 14, 15, 16
+PINS_OUT, PWM, WATCHDOG_MS_LEFT, SENT_LENGTH, SENT, WORDS = 20, 21, 37, 38, 39, 43
+UART_BYTES = 16
 
 words = array("i", [0] * WORDS)
-uart = uctypes.bytearray_at(uctypes.addressof(words) + 4 * UART, 4 * (WORDS - UART))
+received = uctypes.bytearray_at(uctypes.addressof(words) + 4 * RECEIVED, UART_BYTES)
+sent = uctypes.bytearray_at(uctypes.addressof(words) + 4 * SENT, UART_BYTES)
 
 _from_bench = open(int(sys.argv[3]), "rb")  # noqa: SIM115
 _to_bench = open(int(sys.argv[4]), "wb")  # noqa: SIM115
+_from_bench.readinto(words)
 
 
 def exchange() -> None:

@@ -1,0 +1,43 @@
+#include "drive.h"
+
+enum { LOWEST_SUPPLY = MR_ONE, HIGHEST_SUPPLY = 100 * MR_ONE, COARSE = 16 };
+
+static int32_t duty_for(mr_q16 voltage, mr_q16 supply) {
+  uint32_t divisor = (uint32_t)supply / COARSE;  // so that the product fits 32 bits
+  int32_t duty = (int32_t)(((uint32_t)mr_abs(voltage) / COARSE * MR_FULL_DUTY + divisor / 2) / divisor);
+  return voltage < 0 ? -duty : duty;
+}
+
+// False if the driver keeps its last duty for this tick.
+static bool output(mr_drive *drive, int32_t driver, int32_t duty, mr_handlebar_io *io, uint8_t *serial) {
+  bool serial_driver = driver == MR_DRIVER_SABERTOOTH;
+  io->duty = !serial_driver && io->enable ? duty : 0;
+  io->sent_bytes = serial_driver ? mr_sabertooth_send(&drive->sabertooth, io->enable, duty, serial) : 0;
+  return !serial_driver || !io->enable || drive->sabertooth.duty == duty;
+}
+
+void mr_drive_step(const mr_handlebar_gains *gains, int32_t driver, mr_drive *drive, const mr_drive_inputs *inputs,
+                   mr_handlebar_io *io, uint8_t *serial, int32_t *saturations) {
+  io->enable = inputs->on && inputs->connected;
+  if (!inputs->on) {
+    drive->pi = (mr_pi){0};
+    drive->model = (mr_motor){0};
+    drive->voltage = drive->acting = 0;
+    output(drive, driver, 0, io, serial);
+    return;
+  }
+  const mr_pi_config pi = {mr_rescale(gains->feed_forward, inputs->resistance), gains->kp, gains->ki_dt, gains->response};
+  const mr_motor_config motor = {mr_rescale(gains->resistance, inputs->resistance), gains->step_over_inductance,
+                                 gains->torque_per_amp};
+
+  // The model sees only the compensated share of the back-EMF, or the integral would make up the rest.
+  mr_q16 back_emf = mr_narrow(mr_scale(inputs->rate, gains->back_emf), saturations);
+  mr_q16 supply = mr_clamp(inputs->supply, LOWEST_SUPPLY, HIGHEST_SUPPLY), before = drive->model.torque;
+  mr_q16 target = mr_narrow((int64_t)inputs->request - inputs->correction, saturations);
+  mr_q16 voltage = mr_pi_step(&pi, &drive->pi, target, before, back_emf, supply, saturations);
+
+  int32_t duty = duty_for(inputs->reversed ? -voltage : voltage, supply);
+  if (output(drive, driver, duty, io, serial)) drive->voltage = voltage;
+  mr_motor_step(&motor, &drive->model, drive->voltage, back_emf, saturations);
+  drive->acting = driver == MR_DRIVER_SABERTOOTH ? before : drive->model.torque;  // a packet takes most of a tick
+}
