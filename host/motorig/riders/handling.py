@@ -14,6 +14,7 @@ class Feel(NamedTuple):
     """At one speed. A steer torque to the left leans the bike to the right."""
 
     holding: float  # N m that hold 1 rad of lean
+    deepening: float  # N m more for each rad² of it
     rolling: float  # N m that roll at 1 rad/s
     extra_lean: float  # the lean over that of a knife edge in the same turn
     lean_gain: float  # N m with which to correct 1 rad

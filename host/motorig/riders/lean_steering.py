@@ -32,7 +32,7 @@ class LeanSteering:
         roll_rate = about_x + math.tan(pitch) * (about_y * math.sin(roll) + about_z * math.cos(roll))
         feel = handling.at(motion.speed)
         correction = feel.lean_gain * (lean - roll) + feel.rate_gain * (lean_rate - roll_rate)
-        balancing = feel.holding * lean + feel.rolling * lean_rate + correction
+        balancing = (feel.holding + feel.deepening * abs(lean)) * lean + feel.rolling * lean_rate + correction
 
         feet_up = handling.speeds[0]
         steer = -handling.wheelbase * GRAVITY * lean / (handling.feels[0].extra_lean * feet_up**2)

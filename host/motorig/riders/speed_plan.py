@@ -4,14 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from motorig.riders.handling import Handling
+from motorig.riders.line import Line, slope_along, smoothed
 from motorig.signals import Floats
 from motorig.units import GRAVITY
-from motorig.world.road import Road
 
-SMOOTHING = 6.0  # m; a rider does not follow every kink of a surveyed line
 CREST_LIGHTNESS = 2.5  # m/s²
 
 
@@ -25,43 +23,35 @@ class Style:
     roll_rate: float = 0.45  # rad/s
 
 
-def _seen(road: Road, values: Floats, order: int = 0) -> Floats:
-    mode = "wrap" if road.closed else "nearest"
-    smooth = np.asarray(gaussian_filter1d(values, SMOOTHING / road.spacing, mode=mode))
-    for _ in range(order):
-        smooth = np.gradient(smooth, road.spacing)
-    return smooth
-
-
-def seen_curvature(road: Road) -> Floats:
-    return _seen(road, road.curvature)
-
-
-def _speed_limits(road: Road, style: Style, handling: Handling) -> Floats:
-    in_bends = np.sqrt(style.cornering / (np.abs(seen_curvature(road)) + 1e-12))
-    over_crests = np.sqrt(CREST_LIGHTNESS / np.maximum(-_seen(road, road.z, 2), 1e-12))
+def _speed_limits(line: Line, style: Style, handling: Handling) -> Floats:
+    road = line.road
+    in_bends = np.sqrt(style.cornering / (np.abs(line.curvature) + 1e-12))
+    over_crests = np.sqrt(
+        CREST_LIGHTNESS / np.maximum(-slope_along(road, smoothed(road, slope_along(road, road.z))), 1e-12)
+    )
 
     # lean changes at speed³ × tightening / g, and the arms must keep up with that
     speeds = np.linspace(handling.speeds[0], min(style.top_speed, handling.top_speed), 50)
     rolling = np.maximum.accumulate([handling.at(speed).rolling for speed in speeds])
     roll_rates = style.roll_torque / np.maximum(rolling, style.roll_torque / style.roll_rate)
-    tightening = np.abs(_seen(road, road.curvature, 1))
+    tightening = np.abs(slope_along(road, line.curvature))
     rolling_in = np.interp(-tightening, -GRAVITY * roll_rates / speeds**3, speeds)
     return np.asarray(np.maximum(np.minimum.reduce([in_bends, over_crests, rolling_in]), handling.speeds[0]))
 
 
-def plan_speeds(road: Road, style: Style, handling: Handling) -> Floats:
-    curvature, speeds = seen_curvature(road), _speed_limits(road, style, handling).tolist()
+def plan_speeds(line: Line, style: Style, handling: Handling) -> Floats:
+    road, curvature, speeds = line.road, line.curvature, _speed_limits(line, style, handling).tolist()
     count = len(speeds)
     stretches = range(2 * count if road.closed else count - 1)
 
     def reach(source: int, target: int, most: float) -> None:
         leaning = min(speeds[source] ** 2 * abs(curvature[source]) / style.cornering, 0.9)
-        gained = 2 * most * (1 - leaning**2) * road.spacing
+        gained = 2 * most * (1 - leaning) * road.spacing
         speeds[target] = min(speeds[target], math.sqrt(speeds[source] ** 2 + gained))
 
     for index in reversed(stretches):
         reach((index + 1) % count, index % count, style.braking)
     for index in stretches:
         reach(index % count, (index + 1) % count, style.acceleration)
-    return _seen(road, np.array(speeds))
+    planned = np.array(speeds)
+    return np.asarray(np.minimum(smoothed(road, planned), 1.03 * planned))

@@ -4,14 +4,13 @@ import cmath
 import math
 from typing import TypeVar
 
-import numpy as np
-
 from motorig.controls import Controls
 from motorig.motion import Motion
 from motorig.riders.handling import TICKS_PER_DECISION, TwoWheeler
 from motorig.riders.lean_steering import LeanSteering, limit
+from motorig.riders.line import Line
 from motorig.riders.rider import Rider
-from motorig.riders.speed_plan import Style, plan_speeds, seen_curvature
+from motorig.riders.speed_plan import Style, plan_speeds
 from motorig.units import GRAVITY, TICK_S
 from motorig.world.world import Probe, World
 
@@ -39,9 +38,10 @@ class VirtualRider(Rider):
         self._practised_with = self.assist
         self._arms = LeanSteering(self._bike, self.assist)
         if road := self._world.road:
-            self._curvature = seen_curvature(road).tolist()
-            self._speeds = plan_speeds(road, self._style, self._arms.handling).tolist()
-            self._directions = np.exp(1j * road.heading).tolist()
+            line = Line(road)
+            self._curvature, self._offsets = line.curvature.tolist(), line.offset.tolist()
+            self._speeds = plan_speeds(line, self._style, self._arms.handling).tolist()
+            self._directions = line.direction.tolist()
 
     def restart(self, distance: float) -> None:
         if self._practised_with != self.assist:
@@ -73,18 +73,17 @@ class VirtualRider(Rider):
         if self._world.road is None:
             moving = motion.speed > handling.speeds[0]
             self._cruise = self._cruise or (motion.speed if moving else min(CRUISE_WITHOUT_ROAD, handling.top_speed))
-            heading, bends, target, speeding_up = 0.0, [0.0, 0.0], self._cruise, 0.0
+            astray, heading, bends, target, speeding_up = here.offset, 0.0, [0.0, 0.0], self._cruise, 0.0
         else:
             now, soon, later = (here.distance + speed * PREVIEW_S * k for k in (0, 1, 2))
+            astray = here.offset - self._along(self._offsets, now)
             heading = cmath.phase(self._along(self._directions, now))
             bends = [self._along(self._curvature, distance) for distance in (soon, later)]
             target = self._along(self._speeds, now)
             speeding_up = (self._along(self._speeds, soon) - target) / PREVIEW_S
 
         drift = speed * limit(math.remainder(motion.attitude[2] - heading, math.tau), 1)
-        correction = limit(
-            -(PATH_FREQUENCY**2) * here.offset - 2 * PATH_DAMPING * PATH_FREQUENCY * drift, MAX_CORRECTION
-        )
+        correction = limit(-(PATH_FREQUENCY**2) * astray - 2 * PATH_DAMPING * PATH_FREQUENCY * drift, MAX_CORRECTION)
         extra_lean = handling.at(speed).extra_lean
         lean, later_lean = (
             limit(-extra_lean * math.atan((pace**2 * bend + correction) / GRAVITY), MAX_LEAN)

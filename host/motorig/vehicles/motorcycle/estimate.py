@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from motorig.files.settings import FORMAT, Settings
+from motorig.files.settings import FORMAT, Settings, check_settings
 from motorig.vehicles.loading import read_vehicle
 from motorig.vehicles.motorcycle import parts
 from motorig.vehicles.motorcycle.settings import RPM, MotorcycleSettings
@@ -204,14 +204,17 @@ def _mark(sheet: SpecSheet, key: str) -> str:
 
 
 def bike_file(sheet: SpecSheet) -> str:
+    estimated = _tables(sheet)
+    head = (0.38 * sheet.wheelbase, sheet.seat_height + 0.7)
+    check_settings(MotorcycleSettings, {"name": sheet.name, "head": head, **estimated}, "The spec sheet")
     top = [
         "# Started from a spec sheet, whose figures are marked as published. Estimates are scaled from the GSX-R1000",
         "# of Sharp, Evangelou and Limebeer (2004): replace them as you measure. See docs/motorcycle.md.",
         f'format = {FORMAT}\nkind = "motorcycle"\nname = {_toml(sheet.name)}',
-        f"head = {_toml((0.38 * sheet.wheelbase, sheet.seat_height + 0.7))}  # estimated",
+        f"head = {_toml(head)}  # estimated",
     ]
     tables = (
         [f"\n[{name}]", *(_entry(sheet, key, value) for key, value in table.items())]
-        for name, table in _tables(sheet).items()
+        for name, table in estimated.items()
     )
     return "\n".join(itertools.chain(top, *tables)) + "\n"

@@ -1,5 +1,8 @@
 """Works out, from the model's own small motions, what a rider would learn of a motorcycle by practice."""
 
+import math
+from contextlib import suppress
+
 import numpy as np
 
 from motorig.riders.handling import MUSCLE_LAG_S, Feel, Handling
@@ -9,6 +12,7 @@ from motorig.vehicles.motorcycle.settings import MotorcycleSettings
 from motorig.vehicles.motorcycle.steady import Analysis, Linear, NoSteadyStateError
 
 SPEEDS = (4.0, 5.0, 6.5, 8.5, 11.0, 15.0, 20.0, 28.0, 40.0, 55.0, 75.0)  # m/s, from where the feet are up
+TRIED_LEAN, TRIED_RADIUS = 0.45, 9.0  # rad, and at a low speed m
 DELAY_S = 0.012  # of deciding, and of the boards
 SETTLING_RATE, DAMPING_RATIO = 2.0, 0.6  # what the rider wants of the modes that are slow enough to ride out
 TOO_FAST = 12.0  # rad/s; faster modes must only keep most of their own damping
@@ -47,14 +51,19 @@ def _gentlest_gains(linear: Linear) -> tuple[float, float]:
 
 
 def _feel(analysis: Analysis, speed: float) -> Feel:
-    linear = analysis.linear(analysis.straight(speed))
-    steady = _response(linear, 0.0)
-    return Feel(
-        float(1 / steady["roll"].real),
-        max(float((1 / _response(linear, 1.0)["roll"]).imag), 0.0),
-        float(-GRAVITY * steady["roll"].real / (speed * steady["yaw/rate"].real)),
-        *_gentlest_gains(linear),
-    )
+    straight = analysis.straight(speed)
+    linear = analysis.linear(straight)
+    gentle = _response(linear, 0.0)
+    holding, deepening = 1 / gentle["roll"].real, 0.0
+    extra_lean = -GRAVITY * gentle["roll"].real / (speed * gentle["yaw/rate"].real)
+
+    lean = min(TRIED_LEAN, speed**2 / (GRAVITY * TRIED_RADIUS))
+    with suppress(NoSteadyStateError):  # the gentle turn must then stand for all
+        turn = analysis.turn(speed, lean, straight)
+        deepening = (turn["steer_torque"] / lean - holding) / lean
+        extra_lean = lean / math.atan(-speed * turn["yaw/rate"] / math.cos(lean) / GRAVITY)
+    rolling = max((1 / _response(linear, 1.0)["roll"]).imag, 0.0)
+    return Feel(float(holding), float(deepening), float(rolling), float(extra_lean), *_gentlest_gains(linear))
 
 
 def learn_handling(settings: MotorcycleSettings, assist: float) -> Handling:

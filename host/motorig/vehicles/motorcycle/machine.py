@@ -137,6 +137,7 @@ class Machine:
         drive, settings = self.c.drive, self.settings
         if settings.drive:
             drive.direct_torque, drive.direct_power = settings.drive.max_wheel_torque, settings.drive.max_power
+            drive.direct_spin = settings.drive.max_speed / self.c.rear.radius
         if (engine := settings.engine) and (box := settings.gearbox):
             drive.engine = {
                 "points": len(engine.full_throttle),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import brentq
 
 from motorig.errors import InputError
 from motorig.signals import Floats
@@ -29,6 +30,10 @@ class Modes:
     capsize: complex
     all: list[complex]  # one of each conjugate pair
 
+    @property
+    def growth(self) -> float:
+        return max(root.real for root in self.all)
+
 
 def eigenvalues(linear: Linear) -> tuple[np.ndarray, dict[str, Floats]]:
     """The roots, and for each coordinate its share in each of them (its participation factors, with its rate's)."""
@@ -43,8 +48,8 @@ def eigenvalues(linear: Linear) -> tuple[np.ndarray, dict[str, Floats]]:
 
 def straight_modes(analysis: Analysis, speed: float) -> Modes:
     roots, shares = eigenvalues(analysis.linear(analysis.straight(speed)))
-    pairs = sorted(np.flatnonzero(roots.imag > OSCILLATING), key=lambda index: roots[index].imag)
-    real = sorted(np.flatnonzero(abs(roots.imag) <= OSCILLATING), key=lambda index: -roots[index].real)
+    pairs = [int(index) for index in np.argsort(roots.imag) if roots[index].imag > OSCILLATING]
+    real = [int(index) for index in np.argsort(-roots.real) if abs(roots[index].imag) <= OSCILLATING]
     aside = sum((share for name, share in shares.items() if name not in WEAVING), np.zeros(len(roots)))
 
     # at a crawl the weave is two growing real roots, which have yet to merge
@@ -72,3 +77,17 @@ def refuse_if_too_stiff(analysis: Analysis) -> None:
         f"{analysis.machine.settings.name}: {culprit} is too stiff or too damped for the mass that it moves, "
         f"at steps of {1000 * analysis.step_s:g} ms. Soften it, or check the units of its values and of the inertias."
     )
+
+
+def stable_ranges(analysis: Analysis, speeds: Floats, modes: list[Modes]) -> list[tuple[float, float]]:
+    """Where the bike stays up with no hands. `modes` are those at `speeds`, and each crossing is then refined."""
+
+    def growth(speed: float) -> float:
+        return straight_modes(analysis, speed).growth
+
+    stable = np.array([False, *(each.growth < 0 for each in modes), False])
+    edges = [
+        float(brentq(growth, *speeds[i - 1 : i + 1], xtol=1e-4) if 0 < i < len(speeds) else speeds[max(i - 1, 0)])
+        for i in np.flatnonzero(stable[1:] != stable[:-1])
+    ]
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -221,7 +221,7 @@ class DirectDrive(Settings):
 
     max_wheel_torque: Positive
     max_power: float = Field(ge=50)  # W
-    max_speed: float = Field(gt=0, le=100)  # m/s, as far as the virtual rider and the report go
+    max_speed: float = Field(gt=0, le=100)  # m/s, where the drive has faded to nothing
 
 
 class Aids(Settings):

@@ -10,6 +10,7 @@ static const double ENGAGING_RATE = 10;                       // 1/s
 // The automatic. Engine speeds are shares of the limit, or multiples of idle.
 static const double GENTLE_SHIFT = 0.45, FULL_SHIFT = 0.96, HYSTERESIS = 0.8;
 static const double BITE_IDLES = 1.2, LOCK_IDLES = 1.8, FULL_LAUNCH = 0.5;
+static const double ROLLING_OFF = 0.7;  // of the throttle
 static const double MATCHING_ENGAGEMENT = 0.05, MAX_MATCHING_S = 0.6, BETWEEN_SHIFTS_S = 0.7, LEVER_RULES_S = 8;
 static const double DEMAND_RISE_S = 0.3, DEMAND_FALL_S = 4, CLOSED = 0.02;
 
@@ -37,7 +38,8 @@ static double engine_torque(const mr_engine *engine, double throttle, double spe
 }
 
 static double direct_torque(const mr_powertrain *drive, double throttle, double wheel_spin) {
-  return throttle * fmin(drive->direct_torque, drive->direct_power / fmax(wheel_spin, 1e-3));
+  double fading = ramp(wheel_spin, drive->direct_spin, 0.9 * drive->direct_spin);
+  return throttle * fading * fmin(drive->direct_torque, drive->direct_power / fmax(wheel_spin, 1e-3));
 }
 
 static double at_wheel(const mr_powertrain *drive, double torque) {
@@ -109,7 +111,7 @@ static void change_gear(mr_powertrain *drive, const mr_powertrain_input *in, dou
 // How far a practised hand would let the clutch in. After a shift it also takes over the throttle, to match speeds.
 static double automatic_clutch(mr_powertrain *drive, double speed, double slip) {
   const mr_engine *engine = &drive->engine;
-  drive->throttle *= 1 - smooth_step(drive->rolled_off);
+  drive->throttle *= 1 - ROLLING_OFF * smooth_step(drive->rolled_off);
   if (drive->matching * slip >= 0 || drive->since_shift > MAX_MATCHING_S) drive->matching = 0;
   if (drive->matching) {
     double asked = engine_torque(engine, drive->throttle, speed) / drive->gearbox.clutch_torque;
@@ -139,7 +141,8 @@ void mr_powertrain_decide(mr_powertrain *drive, const mr_powertrain_input *in, c
 
 void mr_powertrain_start(mr_powertrain *drive, double road_speed, double *state) {
   *drive = (mr_powertrain){
-      drive->engine, drive->gearbox, drive->direct_torque, drive->direct_power, .gear = drive->gearbox.gears > 0,
+      drive->engine, drive->gearbox, drive->direct_torque, drive->direct_power, drive->direct_spin,
+      .gear = drive->gearbox.gears > 0,
       .since_shift = BETWEEN_SHIFTS_S, .since_lever = LEVER_RULES_S,
   };
   if (!drive->gear) return;

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
   mr_engine engine;
   mr_gearbox gearbox;
-  double direct_torque, direct_power;
+  double direct_torque, direct_power, direct_spin;  // the most of each
 
   // decided once a tick
   int gear, cranking;

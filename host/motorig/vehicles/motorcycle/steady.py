@@ -16,7 +16,7 @@ from motorig.world.world import plane_world
 MIN_SPEED = 0.5  # m/s; at rest a tyre is a spring, and has no steady slip
 NUDGE = 1e-6
 SETTLED = 1e-7  # the largest rate of any state
-LEAN_STEP = math.radians(5)
+LEAN_STEP = math.radians(10)
 
 _EXTRA_STATES = {
     "front_slip": lib.MR_FRONT_STATES + lib.MR_LAGGED_SLIP,
@@ -159,7 +159,7 @@ class Analysis:
             values, trend = found, found - values
         return Steady(values, self.names)
 
-    def signals(self, steady: Steady) -> dict[str, dict[str, float]]:
+    def tyres(self, steady: Steady) -> dict[str, dict[str, float]]:
         """What each tyre does in this state, as in mr_wheel_report."""
         self.load(steady.values)
         bike = self.machine.c

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from motorig.errors import InputError, suggestion
 from motorig.files.settings import check_settings, read_toml
-from motorig.vehicles.tyres.magic_formula import Axes, MagicFormula
+from motorig.vehicles.tyres.magic_formula import MagicFormula
 from motorig.vehicles.tyres.tir import read_tir
 
 CATALOG = Path(__file__).parent.with_name("catalog") / "tyres"
@@ -14,7 +14,7 @@ def tyre_names() -> list[str]:
     return sorted(path.stem for path in CATALOG.glob("*.toml"))
 
 
-def read_tyre(name: str, axes: Axes | None = None) -> tuple[MagicFormula, list[str]]:
+def read_tyre(name: str, axes: str | None = None) -> tuple[MagicFormula, list[str]]:
     """The tyre, and sentences that say how a .tir file was read. `axes` overrules the file's."""
     path = CATALOG / f"{name}.toml" if name in tyre_names() else Path(name)
     if not path.suffix:

@@ -8,7 +8,7 @@ from pathlib import Path
 from motorig.errors import InputError
 from motorig.files.settings import check_settings
 from motorig.files.text import MEGABYTE, read_text
-from motorig.vehicles.tyres.magic_formula import Axes, MagicFormula
+from motorig.vehicles.tyres.magic_formula import MagicFormula
 
 _VERSIONS = {"51": "MF-MCTyre 1.0", "52": "MF-MCTyre 1.1", "PAC_MC": "PAC_MC"}
 _OTHER_VERSIONS = {
@@ -120,7 +120,7 @@ def _number(text: str) -> float:
         return math.nan
 
 
-def read_tir(path: Path, axes: Axes = "iso") -> tuple[MagicFormula, list[str]]:
+def read_tir(path: Path, axes: str = "iso") -> tuple[MagicFormula, list[str]]:
     """The tyre, and sentences that say how its file was read."""
     file = _PropertyFile(path)
     version = file.version()
