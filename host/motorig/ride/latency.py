@@ -1,0 +1,106 @@
+"""Follows each sensor sample, by its own timestamp, to the platform packet, the view's frame and the handlebar."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from motorig.errors import RigError
+from motorig.ride.frame_timer import FrameTimer
+from motorig.ride.options import RideOptions
+from motorig.ride.viewer import ViewedRide, Viewer
+from motorig.signals import Floats
+from motorig.telemetry.delays import on_host_clock, percentiles_ms
+from motorig.telemetry.memory import MemorySink
+from motorig.telemetry.stream import Json
+from motorig.units import TICK_HZ, TICKS_PER_CUE
+
+BUDGETS_MS = {"rig": 50.0, "view": 20.0, "handlebar": None}  # the KTH report's, for motion and for picture and sound
+SETTLING_S = 0.5
+NEEDED = (
+    *("time", "ride/host_time", "ride/busy", "rig/delay"),
+    *("sensors/board_time", "handlebar/board_time", "handlebar/link/round_trip"),
+)
+
+Columns = Mapping[str, Floats]
+
+
+def _first_to_carry(ride_times: Floats, carried_up_to: Floats, sent: Floats) -> Floats:
+    """For each tick, when the first message that includes it left. NaN if none did."""
+    return np.append(sent, np.nan)[np.searchsorted(carried_up_to, ride_times - 1e-6)]
+
+
+def stage_delays(columns: Columns, frame_times: Floats, frame_arrivals: Floats) -> dict[str, dict[str, Floats]]:
+    """For each path, the delay of each tick's sample in each stage, in s."""
+    time, read = columns["time"], columns["ride/host_time"]
+    done = read + columns["ride/busy"]
+    round_trip = columns.get("handlebar/link/round_trip", np.zeros(len(time)))
+    least_transit = _least_transit(round_trip)
+    boards = [role for role in ("sensors", "handlebar") if f"{role}/board_time" in columns]
+    taken = {role: on_host_clock(columns[f"{role}/board_time"], read, least_transit) for role in boards}
+    to_host = read - taken[boards[0]]
+
+    cued = np.rint(time * TICK_HZ) % TICKS_PER_CUE == 0
+    packets = (done + columns.get("rig/delay", 0.0))[cued]
+    published = _first_to_carry(time, time[cued], done[cued])
+    stages = {
+        "rig": {
+            "board to host": to_host,
+            "model, and the wait for a cueing period": published - read,
+            "keeper": _first_to_carry(time, time[cued], packets) - published,
+        },
+        "view": {
+            "board to host": to_host,
+            "model, and the wait for a batch": published - read,
+            "bus, server and socket": _first_to_carry(time, frame_times, frame_arrivals) - published,
+        },
+    }
+    if "handlebar" in taken:
+        # the board reports a command's round trip one report later, by its own clock
+        applied = taken["handlebar"] + np.append(round_trip[1:], np.nan)
+        stages["handlebar"] = {"board to host": to_host, "model, and back to the board": applied - read}
+    return stages
+
+
+def _least_transit(round_trips: Floats) -> float:
+    """Half the quickest round trip. That includes a wait for the board's next tick, so delays err on the long side."""
+    measured = round_trips[round_trips > 0]
+    return float(measured.min()) / 2 if len(measured) else 0.0
+
+
+def summarise(stages: Mapping[str, Mapping[str, Floats]], settled: NDArray[np.bool]) -> Json:
+    result: Json = {}
+    for path, delays in stages.items():
+        total = np.sum(list(delays.values()), axis=0)
+        counted = np.isfinite(total) & settled
+        if not counted.any():
+            raise RigError(f"No sample reached the {path}. Measure for longer, with --seconds.")
+        parts = {stage: percentiles_ms(delay[counted]) for stage, delay in delays.items()}
+        result[path] = {**percentiles_ms(total[counted]), "budget_ms": BUDGETS_MS[path], "stages": parts}
+    return result
+
+
+class _Picked(MemorySink):
+    """Keeps only what is needed, so that a long measurement stays small."""
+
+    def begin(self, header: Json) -> None:
+        names = [name for name in NEEDED if name in header["signals"]]
+        self._columns = [list(header["signals"]).index(name) for name in names]
+        super().begin({**header, "signals": dict.fromkeys(names, "s")})
+
+    def rows(self, batch: Floats) -> None:
+        super().rows(batch[:, self._columns])
+
+
+class LatencyRide(ViewedRide):
+    """Use it as any ride. Afterwards, `delays` has the result."""
+
+    def __init__(self, options: RideOptions, viewer: Viewer, timer: FrameTimer) -> None:
+        self._picked, self._timer = _Picked(), timer
+        super().__init__(options, viewer, [self._picked])
+
+    def delays(self) -> Json:
+        columns = self._picked.arrays()
+        frame_times, arrivals = self._timer.finish()
+        stages = stage_delays(columns, frame_times, arrivals - self._picked.header["clock_origin_s"])
+        return summarise(stages, columns["time"] > min(SETTLING_S, self.time / 2))
