@@ -1,0 +1,1 @@
+"""The self-balancing robot, to be driven."""
