@@ -31,7 +31,7 @@ def test_a_fall_is_counted_and_the_ride_goes_on(ride_fast, write):
 @pytest.mark.native
 def test_divergence_releases_the_bar_and_parks_the_platform():
     memory = MemorySink()
-    with Ride(RideOptions(fast=True, vehicle="gsxr1000", seconds=20), [memory]) as session:
+    with Ride(RideOptions(fast=True, vehicle="gsxr1000", seconds=20, start_speed=15), [memory]) as session:
         while session.time < 6:
             session.step()
         session.vehicle.multibody.data.qvel[7] = math.nan

@@ -76,6 +76,7 @@ class Ride:
         self._progress = self.signals.declare("", {"time": "s", "ride/state": ""})
         self._timing = self.signals.declare("ride", TIMING_UNITS)
         self._inputs = self.signals.declare("rider", CONTROL_UNITS)
+        self._cued = self.signals.declare("cueing", {"roughness": "m", "impact": "m/s", "picture_lean_share": ""})
         self.files = dict(files or {})
         with reading_through(self.files):
             self.bench = bench or load_bench(options.bench)
@@ -156,7 +157,8 @@ class Ride:
         with ExitStack() as opened:
             self.clock = LockStep() if self.options.fast else WallClock()
             self.cockpit = opened.enter_context(closing(self._open_cockpit()))
-            self.keeper = opened.enter_context(closing(Keeper(self.bench.platform, self.signals)))
+            keeper = Keeper(self.bench.platform, self.signals, wall_clock=not self.options.fast)
+            self.keeper = opened.enter_context(closing(keeper))
             self.vehicle.share_steering_inertia(self.cockpit.bar_inertia)
             self._place()
             self.tuning = Tuning(self.bench.handlebar, self.cockpit, self.cueing)
@@ -172,6 +174,8 @@ class Ride:
             except FaultError as error:
                 self.fail(error.fault)
             self._announce_boards()
+            for note in self.vehicle.notes:
+                self.event("note", message=note)
             self._opened = opened.pop_all()
         return self
 
@@ -245,7 +249,9 @@ class Ride:
             motion = self.vehicle.motion(self.time)
             self.referee.watch(motion)
             collision = self.collisions.watch(motion)  # before the cueing, since it sets the motion's impact
-        self.keeper.follow(self.cueing.step(motion))
+            self._cued[:2] = motion.roughness, motion.impact
+        self._cued[2] = self.cueing.picture_lean_share
+        self.keeper.follow(self.cueing.step(motion), self.cueing.pitch_rate)
 
         if collision and collision.fatal:
             self.falls += 1
