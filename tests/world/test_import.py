@@ -48,7 +48,7 @@ def test_a_dirty_circle_keeps_its_radius_and_stays_flat(motorig, write, tmp_path
     assert result["min_radius_m"] == pytest.approx(50, rel=0.05)
     assert result["length_m"] == pytest.approx(100 * math.pi, rel=0.01)
     assert result["max_slope"] < 0.01
-    assert "repeated points" in result["repairs"][0]
+    assert "repeated points" in result["repairs"][1]
     assert "Dropped 1 height spike, up to 1800 m out of line." in result["repairs"]
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
 

@@ -13,10 +13,6 @@ from motorig.vehicles.vehicle import Vehicle
 RIDERS = ["auto", "keys", "boards", "bridge"]
 
 
-def moves_hardware(bench: BenchSettings) -> bool:
-    return bench.platform.kind == "real" or bool(getattr(bench.handlebar, "port", None))
-
-
 def load_rider(name: str, vehicle: Vehicle, commands: Commands, bench: BenchSettings) -> Rider:
     """A rider whose controls come from another process registers for them with `commands`."""
     if name == "auto":
@@ -24,7 +20,7 @@ def load_rider(name: str, vehicle: Vehicle, commands: Commands, bench: BenchSett
     if name == "boards":
         return PersonOnRig()
     if name == "keys":
-        if moves_hardware(bench) and not bench.view.keys_move_real_rig:
+        if bench.has_hardware and not bench.view.keys_move_real_rig:
             raise InputError(
                 "--rider keys would move a real rig. Use --rider boards, or allow it in the bench file "
                 "with keys_move_real_rig = true under [view]."

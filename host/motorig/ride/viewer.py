@@ -21,7 +21,6 @@ from motorig.files.output import unused_name
 from motorig.ride.options import RideOptions
 from motorig.ride.outputs import open_stream
 from motorig.ride.ride import Ride, State
-from motorig.ride.riders import moves_hardware
 from motorig.riders.head import Leaning
 from motorig.riders.keys import KeysRider
 from motorig.riders.rider import PersonOnRig
@@ -186,7 +185,7 @@ def ride_with_view(options: RideOptions, host: str | None, run: Callable[[Ride],
         while session.next_track and not session.faults:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            if moves_hardware(session.bench) and not _confirmed(session.next_track):
+            if session.bench.has_hardware and not _confirmed(session.next_track):
                 break
             out: Path | None = options.out and unused_name(options.out)
             session = ViewedRide(replace(options, track=session.next_track, out=out), viewer)

@@ -18,7 +18,8 @@ QUEUED_NOTICES = 64
 # What every page shows, plays or cancels. A shape's joints add their own signals.
 SHOWN = (
     "ride/state", "track/", "rig/pose/", "rider/", "vehicle/position/", "vehicle/speed", "vehicle/steer/angle",
-    "vehicle/suspension/", "vehicle/engine/", "vehicle/gear", "vehicle/tyre/front/s", "vehicle/tyre/rear/s",
+    "vehicle/engine/", "vehicle/gear", "vehicle/tyre/front/s", "vehicle/tyre/rear/s",
+    "cueing/picture_lean_share",
 )  # fmt: skip
 DRIVING = ("resume", "restart", "track")
 

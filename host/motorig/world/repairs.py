@@ -21,7 +21,9 @@ FAR_FROM_ORIGIN = 10_000.0  # m
 
 
 def repair(survey: Survey) -> Road:
+    _drop_spikes(survey)
     _drop_repeats(survey)
+    _drop_spikes(survey)  # one that was repeated many times has passed for a plateau until now
     _drop_strays(survey)
     _check_size(survey)
     _close_loop(survey)
@@ -87,6 +89,19 @@ def _close_loop(survey: Survey) -> None:
         survey.points = survey.points[:-1]
 
 
+def _drop_spikes(survey: Survey) -> None:
+    z, along = survey.points[:, 2], distances_along(survey.points)
+    known = np.flatnonzero(np.isfinite(z))
+    if len(known) < 5:
+        return
+    error = np.abs(z[known] - median_filter(z[known], min(11, len(known) - 1 | 1), mode="mirror"))
+    spike = error > 3 + 0.5 * uniform_filter1d(np.gradient(along[known]), 5)  # more than any hill explains
+    if spike.any() and not spike.all():
+        spikes = counted(int(spike.sum()), "height spike")
+        survey.repairs.append(f"Dropped {spikes}, up to {error.max():.0f} m out of line.")
+        z[known[spike]] = np.interp(along[known[spike]], along[known[~spike]], z[known[~spike]])
+
+
 def _mend_heights(survey: Survey) -> None:
     z, along = survey.points[:, 2], distances_along(survey.points)
     known = np.flatnonzero(np.isfinite(z))
@@ -96,13 +111,6 @@ def _mend_heights(survey: Survey) -> None:
         return
     if len(known) < len(z):
         survey.repairs.append(f"Filled in {counted(len(z) - len(known), 'missing height')}.")
-    if len(known) >= 5:
-        error = np.abs(z[known] - median_filter(z[known], min(11, len(known) - 1 | 1), mode="mirror"))
-        spike = error > 3 + 0.5 * uniform_filter1d(np.gradient(along[known]), 5)  # more than any hill explains
-        if spike.any() and not spike.all():
-            spikes = counted(int(spike.sum()), "height spike")
-            survey.repairs.append(f"Dropped {spikes}, up to {error.max():.0f} m out of line.")
-            known = known[~spike]
     z[:] = np.interp(along, along[known], z[known])
 
     drift, gap = z[-1] - z[0], math.dist(survey.points[0, :2], survey.points[-1, :2])

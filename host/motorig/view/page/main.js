@@ -13,6 +13,7 @@ import { Overlay } from "./ui/overlay.js";
 import { Panel } from "./ui/panel.js";
 
 const NEUTRAL = [0, 0, 0, 0, 0, 0];
+const LEAN_SHARE = "cueing/picture_lean_share";
 const SCREEN_DELAY_S = 1 / 60;
 const LONGEST_STEP_S = 0.25;
 
@@ -73,6 +74,8 @@ function drawFrame(nowMs, xrFrame) {
   let head = null;
   if (xrFrame) {
     const cancelled = ride.cancel_motion ? platform : NEUTRAL;
+    // the platform's own roll gives the rest of the lean
+    if (ride.cancel_motion && timeline.has(LEAN_SHARE)) vehicle[3] *= timeline.get(LEAN_SHARE);
     headset.follow(xrFrame, platform, cancelled);
     const fromRoom = headset.seat.fromRoom(cancelled);
     cameras.inHeadset(vehicle, stage.shape.eye, fromRoom);
