@@ -12,9 +12,10 @@ from motorig.cueing.loading import make_cueing
 from motorig.cueing.motion_log import MotionLog
 from motorig.cueing.scoring import NOTHING, SCALE, perceive, run_trial
 from motorig.cueing.sensed_platform import travels
-from motorig.cueing.settings import CueingSettings, HeadCueingSettings
+from motorig.cueing.settings import CueingSettings, HeadCueingSettings, MpcSettings
 from motorig.errors import InputError
 from motorig.files.changes import with_changes
+from motorig.rig.kinematics import Stewart
 from motorig.rig.settings import PlatformSettings
 from motorig.signals import Floats
 
@@ -22,6 +23,7 @@ ROUNDS = 12
 EVERY = 10  # rows; the perceived error is smooth
 NUDGE = 0.04  # of each setting, for its derivative: enough to see past the corners of the limits
 LIMITING_COST = 3.0  # for each whole travel that the envelope has to take off
+HEADROOM = 0.7  # of the legs' stroke; more costs, since other rides will ask for more than these
 DRIFT_COST = 0.01  # for each factor of e from the start, so that a setting which the rides do not test stays put
 SMALLEST = 1e-3
 
@@ -58,6 +60,9 @@ def fit(
     if parked < NOTHING:
         raise InputError("There is no motion in these rides to fit to.")
     limiting = LIMITING_COST / travels(platform) / math.sqrt(sum(map(len, logs)) / EVERY)
+    stewart = Stewart(platform.legs)
+    # mpc plans within the legs' stroke, so it needs no headroom
+    stroke_cost = 0.0 if isinstance(settings, MpcSettings) else LIMITING_COST / math.sqrt(sum(map(len, logs)) / EVERY)
 
     # The unknowns are 1 plus the logarithm of each setting's change. SciPy sizes its first step by them.
     def changes(unknowns: Floats) -> dict[str, float]:
@@ -71,6 +76,7 @@ def fit(
         )
         for log in logs:
             trial = run_trial(make_cueing(tried, platform), log, platform, preview_s)
+            parts.append(stroke_cost * np.clip(stewart.stroke_used(trial.wanted[::EVERY]) - HEADROOM, 0, 2))
             parts += [
                 (trial.rendered - trial.vehicle)[::EVERY] / parked,
                 (trial.wanted - trial.poses)[::EVERY] * limiting,

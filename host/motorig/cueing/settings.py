@@ -41,7 +41,7 @@ class CueingSettings(Settings):
 class HeadCueingSettings(CueingSettings):
     """What our own four have in common."""
 
-    lean_share: float = Field(0.15, ge=0, le=1)  # of the bike's lean, that the platform takes; the picture has the rest
+    lean_share: float = Field(0.1, ge=0, le=1)  # of the bike's lean, that the platform takes; the picture has the rest
     tilt_rate_deg: float = Field(3.0, ge=0.5, le=30)  # per second, for all of pitch; people notice more
 
 

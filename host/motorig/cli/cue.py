@@ -1,0 +1,165 @@
+"""`motorig cue`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from motorig.cli.common import AsJson, BenchFile, Overwrite, report
+from motorig.cli.rig import play_until_interrupted
+from motorig.errors import InputError
+from motorig.faults import Fault
+from motorig.files.output import prepare_output, replace_text, unused_name
+
+if TYPE_CHECKING:
+    from motorig.cueing.motion_log import MotionLog
+    from motorig.cueing.scoring import Trial
+    from motorig.cueing.settings import CueingSettings
+    from motorig.rig.settings import PlatformSettings
+    from motorig.telemetry.stream import Sink
+
+MOST_PREVIEW_S = 10.0
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(cue)
+
+
+def cue(
+    rides: Annotated[
+        list[Path], Argument(help="A recording, a RaceChrono or phyphox export, or a CSV. --fit takes several.")
+    ],
+    cueing: Annotated[str | None, Option(help="kth, classical, adaptive, optimal, mpc, or a settings file.")] = None,
+    lean_share: Annotated[float | None, Option(help="The share of the lean that the platform takes, 0 to 1.")] = None,
+    changes: Annotated[list[str] | None, Option("--set", help="One setting, as KEY=VALUE. May be repeated.")] = None,
+    preview: Annotated[float, Option(help="Seconds of the ride that mpc sees ahead.")] = 0.0,
+    fit: Annotated[bool, Option("--fit", help="Tune the algorithm on these rides, and write its settings.")] = False,
+    bench: BenchFile = None,
+    forward: Annotated[str | None, Option(help="The logger's axis that faces forwards, such as -y.")] = None,
+    up: Annotated[str | None, Option(help="The logger's axis that points up.")] = None,
+    upright: Annotated[bool, Option("--upright", help="A GPS log is of a car, which does not lean.")] = False,
+    play: Annotated[bool, Option("--play", help="Drive the platform, if a dry run keeps to its limits.")] = False,
+    max_limited: Annotated[
+        float, Option(min=0, max=1, help="For --play: the share of time that may be limited.")
+    ] = 0.25,
+    fast: Annotated[bool, Option("--fast", help="Play to an emulated platform as fast as possible.")] = False,
+    out: Annotated[Path | None, Option(help="The poses, as .csv, .parquet, .mat or .mcap; or --fit's .toml.")] = None,
+    plot: Annotated[Path | None, Option(help="The plots' .html page. By default beside --out, or a new file.")] = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Run motion cueing over a ride, score it, and plot it."""
+    from motorig.cueing.loading import make_cueing
+    from motorig.cueing.logs.mounting import Hints
+    from motorig.cueing.logs.reading import read_log
+    from motorig.cueing.report import describe, write_report
+    from motorig.cueing.response import frequency_response
+    from motorig.cueing.scoring import run_trial
+    from motorig.ride.bench import load_bench
+    from motorig.telemetry.export import file_sink
+
+    if len(rides) > 1 and not fit:
+        raise InputError("Name one ride, or pass --fit to tune on several.")
+    platform, notes = load_bench(bench).platform, list[str]()
+    settings = _chosen_settings(cueing, lean_share, changes or [], preview, notes)
+    for target in filter(None, (out, plot)):
+        if target.exists() and any(ride.exists() and target.samefile(ride) for ride in rides):
+            raise InputError("is the ride that is being read. Choose another name.", target)
+    beside = out or Path(f"{rides[0].stem}-{settings.algorithm}")
+    page = _prepared(plot, beside.with_name(f"{out.stem if out else beside.name}.html"), overwrite)
+    toml = out if fit and out and out.suffix.lower() == ".toml" else None
+    fitted = _prepared(toml, page.with_suffix(".toml"), overwrite) if fit else None
+    sink = file_sink(out, overwrite) if out and not toml else None
+    logs = [read_log(ride, Hints(forward, up, upright)) for ride in rides]
+    notes += [f"{ride}: {note}" for ride, log in zip(rides, logs, strict=True) for note in log.notes]
+
+    result: dict[str, Any] = {"algorithm": settings.algorithm, "notes": notes, "gaps": logs[0].gaps}
+    if fitted:
+        before = run_trial(make_cueing(settings, platform), logs[0], platform, preview).perceived_error
+        settings = _fit(settings, logs, platform, preview, fitted)
+        result |= {"settings": str(fitted), "perceived_error_before": before}
+    trial = run_trial(make_cueing(settings, platform), logs[0], platform, preview)
+    response = frequency_response(settings, platform, preview)
+    result |= {**trial.summary(), "frequency_response": response.summary(), "plots": str(page), "faults": []}
+    if sink:
+        _write_poses(trial, sink, settings)
+    write_report(page, f"{settings.algorithm} on {rides[0].name}", trial, response)
+    lines = [*notes, describe(result), f"Plots are in {page}"]
+    lines += [f"The fitted settings are in {fitted}. Use them with --cueing."] * bool(fitted)
+    if play:
+        typer.echo("\n".join(lines), err=as_json)
+        lines = _play(trial, max_limited, fast, result)
+    report(result, "\n".join(lines), as_json, failed=bool(result["faults"]))
+
+
+def _prepared(chosen: Path | None, default: Path, overwrite: bool) -> Path:
+    return prepare_output(chosen or (default if overwrite else unused_name(default)), overwrite)
+
+
+def _chosen_settings(
+    name: str | None, lean_share: float | None, changes: list[str], preview: float, notes: list[str]
+) -> "CueingSettings":
+    from motorig.cueing.loading import DEFAULT_CUEING, load_cueing_settings
+    from motorig.files.changes import parse_changes, with_changes
+
+    if not 0 <= preview <= MOST_PREVIEW_S:
+        raise InputError(f"--preview is {preview:g}, but must be 0 to {MOST_PREVIEW_S:g}, in seconds.")
+    if lean_share is not None and not 0 <= lean_share <= 1:
+        raise InputError(f"--lean-share is {lean_share:g}, but must be 0 (the picture leans) to 1 (the platform does).")
+    settings = with_changes(load_cueing_settings(name or DEFAULT_CUEING), parse_changes(changes), "--set")
+    if preview and settings.algorithm != "mpc":
+        notes.append(f"Only mpc looks ahead, so --preview does nothing for {settings.algorithm}.")
+    if lean_share is not None and settings.algorithm == "kth":
+        notes.append("kth passes the lean straight through, so --lean-share does nothing for it.")
+    elif lean_share is not None:
+        settings = with_changes(settings, {"lean_share": lean_share}, "--lean-share")
+    return settings
+
+
+def _fit(
+    settings: "CueingSettings", logs: list["MotionLog"], platform: "PlatformSettings", preview: float, path: Path
+) -> "CueingSettings":
+    from rich.console import Console
+
+    from motorig.cueing.fitting import fit
+    from motorig.files.changes import settings_toml
+
+    with Console(stderr=True).status("Fitting") as status:
+        settings = fit(settings, logs, platform, preview, progress=lambda cost: status.update(f"Fitting: {cost:.4f}"))
+    replace_text(path, settings_toml(settings))
+    return settings
+
+
+def _write_poses(trial: "Trial", sink: "Sink", settings: "CueingSettings") -> None:
+    import numpy as np
+
+    from motorig.rig.keeper import POSE_UNITS
+    from motorig.telemetry.stream import new_header
+    from motorig.units import CUE_S
+
+    signals = {"time": "s", **{f"rig/command/{axis}": unit for axis, unit in POSE_UNITS.items()}}
+    sink.begin({**new_header(CUE_S), "cueing": settings.model_dump(mode="json"), "signals": signals})
+    sink.rows(np.column_stack([trial.log["time"].round(9), trial.poses]))
+    sink.end(trial.summary())
+
+
+def _play(trial: "Trial", max_limited: float, fast: bool, result: dict[str, Any]) -> list[str]:
+    from dataclasses import asdict
+
+    from motorig.units import CUE_S
+
+    played_s = 0.0
+    if (limited := trial.limited.mean()) > max_limited:
+        advice = (
+            f"The dry run was limited for {limited:.0%} of the ride. Lower the gains, use mpc, or raise --max-limited."
+        )
+        result["faults"] = [asdict(Fault("cueing", "dry_run", advice))]
+    else:
+        played = play_until_interrupted(trial.platform, (tuple(pose.tolist()) for pose in trial.poses), fast=fast)
+        result["faults"], played_s = played.faults, CUE_S * len(played.commanded)
+    result["played_s"] = played_s
+    return [
+        f"Played {played_s:.1f} s on the {trial.platform.kind} platform.",
+        *(str(Fault(**f)) for f in result["faults"]),
+    ]

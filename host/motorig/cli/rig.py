@@ -1,0 +1,103 @@
+"""`motorig rig`: check a platform before anyone rides it."""
+
+import math
+import signal
+import threading
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from motorig.cli.common import AsJson, BenchFile, report
+from motorig.errors import InputError, suggestion
+from motorig.faults import Fault
+from motorig.motion import AXES, NEUTRAL, Pose
+
+if TYPE_CHECKING:
+    from motorig.rig.playing import Played
+    from motorig.rig.settings import PlatformSettings
+
+Fast = Annotated[bool, Option("--fast", help="Move an emulated platform as fast as possible.")]
+
+
+def register(app: typer.Typer) -> None:
+    rig = typer.Typer(no_args_is_help=True, help="Check a motion platform.", rich_markup_mode=None)
+    for command in (jog, park, workspace):
+        rig.command()(command)
+    app.add_typer(rig, name="rig")
+
+
+def play_until_interrupted(
+    platform: "PlatformSettings", poses: Iterable[Pose], *, fast: bool, from_anywhere: bool = False
+) -> "Played":
+    from motorig.rig.playing import play
+
+    interrupted = threading.Event()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: interrupted.set())
+    return play(platform, poses, fast=fast, from_anywhere=from_anywhere, stopping=interrupted.is_set)
+
+
+def _amount(axis: str, value: float) -> str:
+    return f"{1000 * value:+.0f} mm" if axis in AXES[:3] else f"{math.degrees(value):+.1f}°"
+
+
+def jog(
+    axes: Annotated[list[str] | None, Argument(help=f"Any of {', '.join(AXES)}. By default, each in turn.")] = None,
+    share: Annotated[float, Option(help="How much of each axis's travel to use, up to 0.5.")] = 0.2,
+    bench: BenchFile = None,
+    fast: Fast = False,
+    as_json: AsJson = False,
+) -> None:
+    """Move one axis at a time, out and back, to check its sign. Keep everyone off the platform."""
+    from motorig.ride.bench import load_bench
+    from motorig.rig.playing import JOG_MEANINGS, JOG_S, jog_poses
+    from motorig.units import CUE_S
+
+    chosen, platform = [axis.lower() for axis in axes or AXES], load_bench(bench).platform
+    for axis in set(chosen) - set(AXES):
+        raise InputError(f"There is no axis '{axis}'. {suggestion(axis, AXES)}")
+    if not 0 < share <= 0.5:
+        raise InputError(f"--share is {share:g}, but must be above 0 and at most 0.5.")
+
+    def poses() -> Iterator[Pose]:
+        for axis in chosen:
+            typer.echo(f"{axis}: it should move {JOG_MEANINGS[AXES.index(axis)]}, and back.", err=as_json)
+            yield from jog_poses(platform, axis, share)
+
+    played, periods = play_until_interrupted(platform, poses(), fast=fast), round(JOG_S / CUE_S)
+    moves = {}
+    for axis, farthest in zip(chosen, range(periods // 2, len(played.commanded), periods), strict=False):
+        at = farthest, AXES.index(axis)
+        moves[axis] = {"commanded": float(played.commanded[at]), "reported": float(played.reported[at])}
+    lines = [
+        f"{a}: commanded {_amount(a, m['commanded'])}, reported {_amount(a, m['reported'])}" for a, m in moves.items()
+    ]
+    lines += [str(Fault(**fault)) for fault in played.faults] or ["If one went the wrong way, change the link's signs."]
+    report({"axes": moves, "faults": played.faults}, "\n".join(lines), as_json, failed=bool(played.faults))
+
+
+def park(bench: BenchFile = None, fast: Fast = False, as_json: AsJson = False) -> None:
+    """Bring the platform slowly to neutral from wherever it says it is, as after a fault."""
+    from motorig.ride.bench import load_bench
+
+    faults = play_until_interrupted(load_bench(bench).platform, [NEUTRAL], fast=fast, from_anywhere=True).faults
+    text = "\n".join(str(Fault(**fault)) for fault in faults) or "The platform is parked."
+    report({"faults": faults}, text, as_json, failed=bool(faults))
+
+
+def workspace(bench: BenchFile = None, as_json: AsJson = False) -> None:
+    """Show how far the legs let each axis go alone, beside its stated travel."""
+    from motorig.ride.bench import load_bench
+    from motorig.rig.kinematics import Stewart
+
+    platform = load_bench(bench).platform
+    ranges = zip(AXES, Stewart(platform.legs).workspace().tolist(), platform.limits(), strict=True)
+    axes = {axis: {"legs": legs, "travel": limits[:2]} for axis, legs, limits in ranges}
+    lines = [f"{platform.model}{', with fitted legs' * platform.legs.fitted}", f"{'':6}{'legs':>20}{'travel':>22}"]
+    for axis, spans in axes.items():
+        lines.append(
+            f"{axis:6}" + "  ".join(f"{_amount(axis, a):>8} to {_amount(axis, b):>8}" for a, b in spans.values())
+        )
+    report({"model": platform.model, "fitted": platform.legs.fitted, "axes": axes}, "\n".join(lines), as_json)

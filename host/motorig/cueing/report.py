@@ -1,0 +1,89 @@
+"""A trial in words and in plots."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from motorig import plots
+from motorig.cueing.response import OMEGAS, Response
+from motorig.cueing.scoring import Trial
+from motorig.motion import AXES
+from motorig.rig.kinematics import Stewart
+
+MOST_POINTS = 2500
+
+
+def _score(value: float | None) -> str:
+    return "-" if value is None else f"{value:.3f}"
+
+
+def describe(summary: dict[str, Any]) -> str:
+    by_axis = ", ".join(f"{axis} {values['error_thresholds']:.2f}" for axis, values in summary["axes"].items())
+    return (
+        f"Perceived error: {_score(summary['perceived_error'])} (0 is perfect, and a parked platform scores 1).\n"
+        f"Error by axis, in thresholds: {by_axis}.\n"
+        "False cues: {false_cue_s:.1f} s of {seconds:.1f} s. Limited: {limited_s:.1f} s. "
+        "Legs used {leg_stroke_used:.0%} of their stroke and {leg_speed_used:.0%} of their speed.".format(**summary)
+    )
+
+
+def _shown(trial: Trial) -> slice:
+    return slice(None, None, max(len(trial.log) // MOST_POINTS, 1))
+
+
+def perception_figure(trial: Trial) -> Figure:
+    figure, axes = plots.new_figure(3, 2, title="What the rider perceives, in thresholds", share_x=True)
+    times, shown = trial.log["time"][_shown(trial)], _shown(trial)
+    for index, plot in enumerate(axes[::2] + axes[1::2]):
+        plot.axhspan(-1, 1, color="0.93", label="unnoticed")
+        plot.plot(times, trial.vehicle[shown, index], color="0.3", linewidth=1, label="vehicle × 0.2")
+        plot.plot(times, trial.rendered[shown, index], linewidth=1, label="platform")
+        plot.set_ylabel(AXES[index])
+    axes[0].legend(ncols=3, fontsize="small")
+    for plot in axes[-2:]:
+        plot.set_xlabel("s")
+    return figure
+
+
+def platform_figure(trial: Trial) -> Figure:
+    figure, (moves, turns, legs) = plots.new_figure(3, title="What the platform does", share_x=True)
+    times, poses = trial.log["time"][_shown(trial)], trial.poses[_shown(trial)]
+    moves.plot(times, 1000 * poses[:, :3], linewidth=1, label=AXES[:3])
+    turns.plot(times, np.degrees(poses[:, 3:]), linewidth=1, label=AXES[3:])
+    used = 100 * Stewart(trial.platform.legs).stroke_used(poses).max(axis=1)
+    legs.plot(times, used, color="0.3", linewidth=1, label="the leg nearest its end")
+    legs.fill_between(
+        times, 0, 100, where=trial.limited[_shown(trial)].tolist(), color="C3", alpha=0.25, label="limited"
+    )
+    for plot, unit in ((moves, "mm"), (turns, "°"), (legs, "% of stroke")):
+        plot.set_ylabel(unit)
+        plot.legend(ncols=3, fontsize="small")
+    legs.set_xlabel("s")
+    return figure
+
+
+def response_figure(response: Response) -> Figure:
+    figure, (gain, phase) = plots.new_figure(1, 2, title="Frequency response, against 0.2 of the vehicle's motion")
+    for axis, ratios in zip(AXES, response.ratios, strict=True):
+        if np.abs(ratios).max() > 1e-3:
+            gain.loglog(OMEGAS, np.abs(ratios), marker=".", label=axis)
+            phase.semilogx(OMEGAS, np.degrees(np.unwrap(np.angle(ratios)[::-1]))[::-1], marker=".")
+    gain.set(xlabel="rad/s", ylabel="gain")
+    phase.set(xlabel="rad/s", ylabel="phase, °")
+    if gain.lines:
+        gain.legend(ncols=2, fontsize="small")
+    return figure
+
+
+def write_report(page: Path, title: str, trial: Trial, response: Response) -> None:
+    summary = trial.summary()
+    rows = [
+        (axis, _score(values["perceived_error"]), f"{values['error_thresholds']:.2f}", f"{values['false_cue_s']:.1f}")
+        for axis, values in summary["axes"].items()
+    ]
+    parts = [plots.text_html(line) for line in [*trial.log.notes, *describe(summary).splitlines()]]
+    parts.append(plots.table_html(["Axis", "Against a parked platform", "RMS, in thresholds", "False cues, s"], rows))
+    figures = perception_figure(trial), platform_figure(trial), response_figure(response)
+    plots.write_page(page, title, [*parts, *map(plots.figure_html, figures)])
