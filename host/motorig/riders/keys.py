@@ -15,7 +15,7 @@ TRAVEL_S = {
     "clutch": (0.1, 0.6),
     "front_brake": (0.5, 0.1),
     "rear_brake": (0.4, 0.1),
-    "turn": (0.7, 0.7),
+    "turn": (0.5, 0.5),
 }
 
 

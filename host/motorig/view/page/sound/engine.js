@@ -4,7 +4,7 @@ import { chain, filter, gain, glide, noise, tone } from "./nodes.js";
 
 const HARMONICS = 96;
 // No two cylinders or pipes are quite alike, and the difference is the growl below the firing note.
-const CYLINDERS = [{ at: 0, strength: 1 }, { at: 0.254, strength: 0.74 }, { at: 0.498, strength: 0.92 }, { at: 0.757, strength: 0.8 }];
+const CYLINDERS = [{ at: 0, strength: 1 }, { at: 0.253, strength: 0.86 }, { at: 0.502, strength: 0.78 }, { at: 0.749, strength: 0.95 }];
 const LOUDEST_RPM = 12000;
 
 /** Four pulses, each a step that dies away. `sharpness` is the harmonic above which they fall off. */

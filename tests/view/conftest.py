@@ -1,0 +1,152 @@
+"""A ride in lock-step, and a page in real Chromium that draws a frame only when told to.
+
+Neither runs by itself, so no test depends on how fast the machine is.
+"""
+
+import os
+import shutil
+import time
+from contextlib import ExitStack, closing, contextmanager
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from motorig.ride.options import RideOptions
+from motorig.ride.viewer import ViewedRide, Viewer
+from motorig.units import TICK_HZ, TICKS_PER_CUE
+from motorig.view.install import install
+from motorig.view.libraries import Library
+
+IWER = Library(
+    "iwer",
+    "2.5.0",
+    "grq7iMyWo4s2DYnATKLPPoAByhcNuwLjMHHOILrFU9q8EGHIEzHyUuq1mz+9Xqy6+xrYPn3Ho8Z9eymZCE+D6w==",
+    ("build/iwer.min.js",),
+)
+PATIENCE_S = 300
+FRAMES_ON_DEMAND = """
+    const waiting = new Map();
+    let requests = 0;
+    window.requestAnimationFrame = (draw) => (waiting.set(++requests, draw), requests);
+    window.cancelAnimationFrame = (request) => waiting.delete(request);
+    window.drawFrame = () => [...waiting].forEach(([request, draw]) => waiting.delete(request) && draw(performance.now()));
+"""
+EMULATED_HEADSET = """;
+    window.device = new IWER.XRDevice(IWER.metaQuest3, { stereoEnabled: true });
+    device.installRuntime({ forceInstall: true });
+"""
+
+
+def wait_until(condition, meanwhile=lambda: None):
+    deadline = time.monotonic() + PATIENCE_S
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        meanwhile()
+        time.sleep(0.01)
+
+
+@pytest.fixture(scope="session")
+def until():
+    return wait_until
+
+
+@pytest.fixture(scope="session")
+def three():
+    return install()
+
+
+@pytest.fixture(scope="module")
+def viewer(three):
+    with closing(Viewer()) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = os.environ.get("MOTORIG_CHROMIUM") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        flags = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-background-networking"]
+        yield playwright.chromium.launch(executable_path=program, args=flags, timeout=1000 * PATIENCE_S)
+
+
+@pytest.fixture(scope="session")
+def viewed_ride():
+    def ride(viewer, kind=ViewedRide, stand_ins=None, **options):
+        return kind(RideOptions(**{"fast": True, "boards": "none", **options}), viewer, **(stand_ins or {}))
+
+    return ride
+
+
+class Sitting:
+    """One page, and the ride that it shows."""
+
+    def __init__(self, page):
+        self.page, self.ride = page, None
+
+    def js(self, expression, argument=None):
+        return self.page.evaluate(expression, argument)
+
+    def draw(self):
+        self.js("drawFrame()")
+
+    def period(self):
+        for _ in range(TICKS_PER_CUE):
+            self.ride.step()
+
+    def ride_on(self, seconds):
+        for _ in range(round(seconds * TICK_HZ)):
+            self.ride.step()
+
+    def catch_up(self):
+        """Lets the page draw the ride as it is now."""
+        self.period()
+        now = self.ride.time
+        arrived = "now => motorig.stage.ready && motorig.link.state != 'ended' && motorig.link.timeline.time >= now"
+        wait_until(lambda: self.js(arrived, now), self.period)
+        self.draw()
+
+    def hear(self, condition, meanwhile=lambda: None):
+        """Takes the page's commands, with the ride's time standing still, until the condition holds."""
+        wait_until(condition, lambda: (meanwhile(), self.ride.commands.poll()))
+
+    def click(self, label):
+        self.page.get_by_role("button", name=label, exact=True).click()
+
+    @property
+    def menu(self):
+        return self.page.inner_text("#menu")
+
+    def enter_vr(self):
+        wait_until(lambda: "Enter VR" in self.menu, self.draw)
+        self.click("Enter VR")
+        wait_until(lambda: self.js("motorig.headset.worn && !motorig.headset.recentring"), self.draw)
+        self.draw()
+
+    @contextmanager
+    def showing(self, ride):
+        with ride:
+            self.ride = ride
+            self.catch_up()
+            yield ride
+
+
+@pytest.fixture
+def sit(browser, viewer):
+    """Opens the page. Any error in it, and any request to another address, fails the test."""
+    troubles = []
+    with ExitStack() as opened:
+
+        def open_page(headset=False, script=""):
+            page = opened.enter_context(closing(browser.new_page(viewport={"width": 320, "height": 180})))
+            page.set_default_timeout(1000 * PATIENCE_S)
+            page.on("pageerror", lambda error: troubles.append(error.stack))
+            page.on("console", lambda line: line.type == "error" and troubles.append(line.text))
+            page.on("request", lambda sent: sent.url.startswith(viewer.url) or troubles.append(sent.url))
+            emulator = (install(IWER) / "iwer.min.js").read_text() + EMULATED_HEADSET if headset else ""
+            page.add_init_script(FRAMES_ON_DEMAND + script + emulator)
+            page.goto(viewer.url)
+            page.evaluate("async () => { window.motorig = await import('/main.js'); window.THREE = await import('three') }")
+            return Sitting(page)
+
+        yield open_page
+        assert troubles == []

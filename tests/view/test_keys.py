@@ -1,0 +1,67 @@
+import math
+from collections import deque
+
+import pytest
+
+from motorig.errors import InputError
+from motorig.ride.bench import BenchSettings
+from motorig.ride.options import RideOptions
+from motorig.ride.ride import Ride
+from motorig.ride.view_settings import ViewSettings
+from motorig.riders.keys import KeysRider
+from motorig.telemetry.commands import Commands
+
+
+def ride_for(rider, seconds):
+    return [rider.step(0.0) for _ in range(round(1000 * seconds))][-1]
+
+
+def test_a_newcomer_gets_round_the_oval():
+    """The model of a newcomer has keys only, looks ten times a second, reacts 0.2 s later, and aims for the road ahead."""
+    with Ride(RideOptions(rider="keys", fast=True, laps=1, seconds=120)) as ride:
+        road, signals, decided = ride.world.road, ride.signals, deque([{}, {}])
+        while not ride.finished:
+            x, y, roll, yaw = (signals[f"vehicle/position/{name}"] for name in ("x", "y", "roll", "yaw"))
+            ahead = road.station(signals["track/distance"] + 30)
+            bearing = math.remainder(math.atan2(road.y[ahead] - y, road.x[ahead] - x) - yaw, math.tau)
+            too_upright = 1.5 * bearing + roll
+            turn = math.copysign(1, bearing) if too_upright * bearing > 0 and abs(bearing) > 0.03 else 0
+            decided.append({"throttle": 0.55 * (signals["vehicle/speed"] < 15), "turn": turn})
+            ride.commands.obey({"op": "keys", **decided.popleft()})
+            for _ in range(100):
+                ride.step()
+    assert (ride.result["laps"], ride.result["falls"], ride.result["off_track_s"]) == (1, 0, 0)
+
+
+def test_the_keys_are_released_when_the_page_falls_silent():
+    rider = KeysRider(Commands(), counter_steers=True)
+    rider.hear({"throttle": 1, "turn": 1})
+    assert ride_for(rider, 0.45).throttle == pytest.approx(0.9)
+    controls = ride_for(rider, 0.8)
+    assert (controls.throttle, controls.steer_torque) == (0, 0)
+
+
+def test_a_tap_too_short_for_a_tick_still_moves_the_gear_lever():
+    rider = KeysRider(Commands(), counter_steers=True)
+    rider.hear({"shift": 1})
+    rider.hear({"shift": 0})
+    assert ride_for(rider, 0.05).shift == 1
+    assert ride_for(rider, 0.05).shift == 0
+
+
+@pytest.mark.parametrize("value", ["2", "-1", "1e999", "NaN", '"much"', "null"])
+def test_a_value_out_of_range_is_dropped_whole(value):
+    commands = Commands()
+    rider = KeysRider(commands, counter_steers=True)
+    commands.obey_bytes(f'{{"op": "keys", "turn": 1, "throttle": {value}}}'.encode())
+    controls = ride_for(rider, 0.2)
+    assert (commands.dropped, controls.throttle, controls.steer_torque) == (1, 0, 0)
+
+
+def test_keys_move_a_real_rig_only_if_the_bench_file_allows_it():
+    options, bench = RideOptions(rider="keys", track="flat"), BenchSettings()
+    real = bench.model_copy(update={"platform": bench.platform.model_copy(update={"kind": "real"})})
+    with pytest.raises(InputError, match="keys_move_real_rig = true"):
+        Ride(options, bench=real)
+    allowed = real.model_copy(update={"view": ViewSettings(keys_move_real_rig=True)})
+    assert isinstance(Ride(options, bench=allowed).rider, KeysRider)

@@ -1,0 +1,180 @@
+import asyncio
+import base64
+import hashlib
+import io
+import json
+import signal
+import ssl
+import subprocess
+import sys
+import tarfile
+from contextlib import closing
+
+import aiohttp
+import pytest
+
+from motorig.errors import InputError
+from motorig.ride.ride import State
+from motorig.ride.viewer import Viewer
+from motorig.telemetry.memory import MemorySink
+from motorig.view import install
+from motorig.view.libraries import FetchError, Library, fetch
+
+
+def talk(conversation, **settings):
+    async def converse():
+        async with aiohttp.ClientSession(cookie_jar=aiohttp.CookieJar(unsafe=True), **settings) as client:
+            return await asyncio.wait_for(conversation(client), 300)
+
+    return asyncio.run(converse())
+
+
+async def hear(ride, condition):
+    while not condition():
+        ride.commands.poll()
+        await asyncio.sleep(0.005)
+
+
+async def newest_frame(ride, socket):
+    """Lets a period pass, and more if need be, until the socket has caught up."""
+    wanted = ride.time + 0.003
+    while True:
+        for _ in range(4):
+            ride.step()
+        try:
+            while (news := await socket.receive_json(timeout=0.5))["type"] != "frame" or news["time"] < wanted:
+                pass
+        except TimeoutError:
+            continue
+        return news
+
+
+def test_only_our_own_page_may_connect(viewer):
+    async def conversation(client):
+        await client.ws_connect(f"{viewer.url}socket", origin=viewer.url[:-1])
+        for origin in ("http://127.0.0.1:1", "null"):
+            with pytest.raises(aiohttp.WSServerHandshakeError, match="403"):
+                await client.ws_connect(f"{viewer.url}socket", origin=origin)
+        assert (await client.get(viewer.url, headers={"Host": "rebound.test"})).status == 403
+
+    assert viewer.url.startswith("http://127.0.0.1:")
+    talk(conversation)
+
+
+def test_a_named_host_is_served_over_https_with_a_token(three, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with closing(Viewer("127.0.0.1")) as viewer:
+        certificate = next(tmp_path.rglob("*.pem"))
+        trusting, bare = ssl.create_default_context(cafile=certificate), viewer.url.partition("?")[0]
+
+        async def conversation(client):
+            for address in (bare, f"{bare}scene", f"{bare}socket", f"{bare}?token=wröng"):
+                assert (await client.get(address, ssl=trusting)).status == 403
+            assert "<canvas" in await (await client.get(viewer.url, ssl=trusting)).text()
+            await client.ws_connect(f"{bare}socket", ssl=trusting)  # by the cookie
+
+        assert bare.startswith("https://127.0.0.1:")
+        assert certificate.stat().st_mode & 0o077 == 0
+        talk(conversation)
+
+
+def test_an_address_that_a_headset_cannot_open_is_refused(three):
+    with pytest.raises(InputError, match="by which the headset reaches this computer"):
+        Viewer("0.0.0.0")
+
+
+def test_a_second_viewer_that_reads_nothing_and_talks_nonsense_disturbs_nothing(viewer, viewed_ride, ride_fast):
+    options, memory = {"track": "flat", "seconds": 8, "start_speed": 15}, MemorySink()
+
+    async def conversation(client):
+        first, second = [await client.ws_connect(f"{viewer.url}socket") for _ in range(2)]
+        second._response.connection.transport.pause_reading()
+        for nonsense in ("{", "[]", "7", '{"op": []}', '{"op": "tune"}', '{"op": "keys", "throttle": 1}'):
+            await second.send_str(nonsense)
+        while ride.time < 7.9:
+            assert (await newest_frame(ride, first))["time"] <= ride.time
+        ride.run()
+
+    with viewed_ride(viewer, stand_ins={"sinks": [memory]}, **options) as ride:
+        talk(conversation)
+    assert ride.commands.dropped == 0
+    watched, (_, alone) = memory.arrays(), ride_fast(boards="none", **options)
+    for name in ("vehicle/position/x", "vehicle/position/roll", "rig/command/pitch"):
+        assert watched[name][: len(alone[name])].tobytes() == alone[name].tobytes()
+
+
+def test_only_the_page_that_started_the_ride_drives_but_any_may_pause(viewer, viewed_ride):
+    async def conversation(client):
+        driver, other = [await client.ws_connect(f"{viewer.url}socket") for _ in range(2)]
+        await driver.send_json({"op": "resume"})
+        await hear(ride, lambda: ride.state is State.RIDING)
+        await newest_frame(ride, other)
+        for message in ({"op": "resume"}, {"op": "keys", "throttle": 1}, {"op": "track", "index": 1}, {"op": "pause"}):
+            await other.send_json(message)
+        await hear(ride, lambda: ride.state is State.PAUSED)
+        assert (ride.rider.person._held["throttle"], ride.next_track) == (0, None)
+
+    with viewed_ride(viewer, rider="keys", track="flat") as ride:
+        talk(conversation)
+
+
+def test_a_headset_whose_connection_drops_parks_the_platform_at_once(viewer, viewed_ride):
+    async def conversation(client):
+        async with client.ws_connect(f"{viewer.url}socket") as headset:
+            await headset.send_json({"op": "headset", "leftward": 0})
+        await hear(ride, lambda: ride.finished)
+
+    with viewed_ride(viewer, track="flat") as ride:
+        talk(conversation)
+    assert [fault.cause for fault in ride.faults] == ["headset_lost"]
+
+
+def test_the_command_changes_track_from_the_menu_and_records_both_rides(three, tmp_path, motorig):
+    async def conversation(client):
+        socket = await client.ws_connect(f"{url}socket")
+        for track, state, answer in ((0, "paused", {"op": "track", "index": 2}), (2, "paused", {"op": "resume"}), (None, "riding", None)):
+            while track is not None and (await socket.receive_json()).get("track") != track:
+                pass
+            while (await socket.receive_json()).get("state") != state:
+                pass
+            if answer:
+                await socket.send_json(answer)
+        process.send_signal(signal.SIGINT)
+        while (await socket.receive_json())["type"] != "end":
+            pass
+
+    command = [sys.executable, "-m", "motorig", "ride", "--view", "--boards", "none", "--out", "ride.mcap", "--json"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = process.stderr.readline().split()[-1]
+            talk(conversation)
+            output, errors = process.communicate(timeout=300)
+        finally:
+            process.kill()
+    assert "Traceback" not in errors
+    assert json.loads(output)["recording"] == "ride-2.mcap"
+    assert motorig("replay", "ride-2.mcap", "--out", "again.mcap", "--json").json["identical"]
+    assert (tmp_path / "ride.mcap").exists()
+
+
+def test_without_three_the_view_names_the_command_that_completes_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(install, "BUILT_IN", tmp_path)
+    monkeypatch.setattr(install, "_cache", lambda: tmp_path)
+    with pytest.raises(InputError, match="Run: motorig view install"):
+        install.find_three()
+
+
+def test_a_package_is_unpacked_only_if_it_has_the_pinned_hash(tmp_path, write):
+    with tarfile.open(tmp_path / "tiny-1.tgz", "w:gz") as package:
+        entry = tarfile.TarInfo("package/build/tiny.js")
+        entry.size = 2
+        package.addfile(entry, io.BytesIO(b"1;"))
+    npm = write("npm", f"#!/bin/sh\ncp '{tmp_path}/tiny-1.tgz' .\n")
+    npm.chmod(0o700)
+    digest = base64.b64encode(hashlib.sha512((tmp_path / "tiny-1.tgz").read_bytes()).digest()).decode()
+
+    with pytest.raises(FetchError, match="pinned hash"):
+        fetch(Library("tiny", "1", "another", ("build/tiny.js",)), tmp_path / "out", str(npm))
+    assert list((tmp_path / "out").iterdir()) == []
+    folder = fetch(Library("tiny", "1", digest, ("build/tiny.js",)), tmp_path / "out", str(npm))
+    assert (folder / "tiny.js").read_text() == "1;"
