@@ -1,6 +1,7 @@
 """Installs what the checks need, and runs them: python3 tools/check.py [NAME ...]"""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -66,7 +67,24 @@ def ubsan() -> None:
         python("-m", "pytest", "-q", "-n", "auto", "-m", "native", folder=ROOT, PYTHONPATH=f"{build}/lib")
 
 
+def install_browser() -> None:
+    """Debian's Chromium where we may install it, and otherwise Playwright's own."""
+    if os.environ.get("MOTORIG_CHROMIUM") or shutil.which("chromium"):
+        return
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0 and _apt_install("chromium", "fonts-dejavu-core"):
+        return
+    python("-m", "playwright", "install", "chromium")
+
+
+def _apt_install(*packages: str) -> bool:
+    run("apt-get", "update", "-qq")
+    command = ["apt-get", "install", "-qq", "-y", "--no-install-recommends", *packages]
+    return subprocess.run(command, env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"}).returncode == 0
+
+
 def tests() -> None:
+    install_browser()
+    python("-m", "motorig", "view", "install")
     python("-m", "motorig_hil.micropython.interpreter")
     python("-m", "pytest", "-q", "-n", "auto")
 

@@ -8,10 +8,16 @@ from environment import PYTHON, activated, install
 
 
 def main(arguments: list[str]) -> int:
-    is_plain_ride = arguments[:1] == ["ride"] and not any(
-        word in argument for argument in arguments for word in ("micropython", "--view", "--scope")
-    )
-    install("" if is_plain_ride else "all")
+    def mention(*words: str) -> bool:
+        return any(word in argument for argument in arguments for word in words)
+
+    needs_view = mention("--view", "keys") or arguments[:1] in (["view"], ["latency"])
+    if arguments[:1] == ["ride"] and not mention("micropython", "--scope", "--bridge", "--bench"):
+        install("view" if needs_view else "")
+    else:
+        install("all")
+    if needs_view:  # this brings Node if need be; should it fail, the command itself says what is missing
+        subprocess.run([PYTHON, "-m", "motorig", "view", "install"], env=activated(), stdout=subprocess.DEVNULL)
     process = subprocess.Popen([PYTHON, "-m", "motorig", *arguments], env=activated())
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches motorig too, which needs time to park
     signal.signal(signal.SIGTERM, lambda *_: process.terminate())

@@ -145,7 +145,9 @@ def sit(browser, viewer):
             emulator = (install(IWER) / "iwer.min.js").read_text() + EMULATED_HEADSET if headset else ""
             page.add_init_script(FRAMES_ON_DEMAND + script + emulator)
             page.goto(viewer.url)
-            page.evaluate("async () => { window.motorig = await import('/main.js'); window.THREE = await import('three') }")
+            page.evaluate(
+                "async () => { window.motorig = await import('/main.js'); window.THREE = await import('three') }"
+            )
             return Sitting(page)
 
         yield open_page

@@ -124,7 +124,9 @@ def test_the_camera_in_vr_stays_still_on_the_bike_wherever_the_platform_is(sit, 
     sitting = sit(headset=True)
 
     def hold_platform_at(pose):
-        sitting.js("([at, turn]) => { device.position.set(...at); device.quaternion.set(...turn) }", head_in_webxr(pose))
+        sitting.js(
+            "([at, turn]) => { device.position.set(...at); device.quaternion.set(...turn) }", head_in_webxr(pose)
+        )
         ride.keeper.follow = lambda *_: np.copyto(ride.signals.row[first : first + 6], pose)
         sitting.ride_on(0.1)
         sitting.catch_up()

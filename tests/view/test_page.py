@@ -137,11 +137,15 @@ def test_a_frame_for_both_eyes_fits_a_standalone_headset(sit, viewer, viewed_rid
     track = str(write(track, folded_circuit())) if "." in track else track
     with sitting.showing(viewed_ride(viewer, rider="keys", track=track)) as ride:
         sitting.enter_vr()
-        sitting.js("motorig.stage.renderer.getContext().enable(WebGL2RenderingContext.RASTERIZER_DISCARD)")  # only count
+        sitting.js(
+            "motorig.stage.renderer.getContext().enable(WebGL2RenderingContext.RASTERIZER_DISCARD)"
+        )  # only count
         for distance in np.linspace(0, ride.world.road.length, 6, endpoint=False):
             ride.vehicle.place(distance, 0.0)
             sitting.catch_up()
-            eyes, drawn = sitting.js("[motorig.stage.renderer.xr.getCamera().cameras.length, motorig.stage.renderer.info.render]")
+            eyes, drawn = sitting.js(
+                "[motorig.stage.renderer.xr.getCamera().cameras.length, motorig.stage.renderer.info.render]"
+            )
             assert eyes == 2
             assert 40 < drawn["calls"] <= 150
             assert 100_000 < drawn["triangles"] <= 300_000

@@ -132,7 +132,11 @@ def test_a_headset_whose_connection_drops_parks_the_platform_at_once(viewer, vie
 def test_the_command_changes_track_from_the_menu_and_records_both_rides(three, tmp_path, motorig):
     async def conversation(client):
         socket = await client.ws_connect(f"{url}socket")
-        for track, state, answer in ((0, "paused", {"op": "track", "index": 2}), (2, "paused", {"op": "resume"}), (None, "riding", None)):
+        for track, state, answer in (
+            (0, "paused", {"op": "track", "index": 2}),
+            (2, "paused", {"op": "resume"}),
+            (None, "riding", None),
+        ):
             while track is not None and (await socket.receive_json()).get("track") != track:
                 pass
             while (await socket.receive_json()).get("state") != state:

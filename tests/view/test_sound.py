@@ -53,7 +53,13 @@ def test_each_effect_sounds_only_with_its_cause(render):
     assert loudness(render({}, before=ROLLING, state="crashed")) > 0.03
     assert loudness(render({**ROLLING, "vehicle/engine/rpm": 5000}, state="paused")) < 1e-4
     rolling = loudness(render(ROLLING))
-    causes = {"rider/front_brake": 1, "rider/rear_brake": 1, "vehicle/tyre/rear/slip": -1, "track/on_road": 0, "vehicle/speed": 50}
+    causes = {
+        "rider/front_brake": 1,
+        "rider/rear_brake": 1,
+        "vehicle/tyre/rear/slip": -1,
+        "track/on_road": 0,
+        "vehicle/speed": 50,
+    }
     for signal, value in causes.items():
         assert loudness(render({**ROLLING, signal: value})) > 2 * rolling, signal
 

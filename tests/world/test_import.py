@@ -54,7 +54,9 @@ def test_a_dirty_circle_keeps_its_radius_and_stays_flat(motorig, write, tmp_path
 
 
 def test_a_receivers_scatter_is_smoothed_away(write):
-    points = circle(150, np.linspace(0, math.tau, 120, endpoint=False)) + np.random.default_rng(1).normal(0, 1, (120, 3))
+    points = circle(150, np.linspace(0, math.tau, 120, endpoint=False)) + np.random.default_rng(1).normal(
+        0, 1, (120, 3)
+    )
     _, road, repairs = import_road(write("noisy.gpx", gpx(points)))
     assert road.length == pytest.approx(300 * math.pi, rel=0.01)
     assert 1 / road.curvature.max() > 50
@@ -77,7 +79,9 @@ def test_only_the_first_of_several_laps_is_kept(write):
     assert repairs[0].startswith("Kept the first lap")
 
 
-@pytest.mark.parametrize(("missing", "slope", "repair"), [(slice(10, 30), 0.05, "Filled in 20"), (slice(None), 0, "Made")])
+@pytest.mark.parametrize(
+    ("missing", "slope", "repair"), [(slice(10, 30), 0.05, "Filled in 20"), (slice(None), 0, "Made")]
+)
 def test_missing_heights_are_filled_in(write, missing, slope, repair):
     points = np.outer(np.arange(50), [10, 0, 0.5])
     points[missing, 2] = math.nan

@@ -28,7 +28,7 @@ def test_each_edge_has_its_own_width(circle, radius, on_road):
     for angle in np.linspace(0.01, 2 * math.tau, 200)[:-1]:
         surface = probe(radius * math.cos(angle), radius * math.sin(angle))
         assert surface.distance == pytest.approx(50 * (angle % math.tau), abs=0.02)
-        assert surface.offset == pytest.approx(50 - radius, abs=0.01)
+        assert surface.offset == pytest.approx(50 - radius, abs=5e-4)
         assert (surface.on_road, surface.grip == 1) == (on_road, on_road)
 
 

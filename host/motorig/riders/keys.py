@@ -6,7 +6,7 @@ from motorig.telemetry.commands import Commands
 from motorig.telemetry.stream import Json
 from motorig.units import TICK_S
 
-FULL_STEER_TORQUE = 13.0  # N m; the balance assist makes about 39° of lean of it
+FULL_STEER_TORQUE = 11.0  # N m; it asks the balance assist for all the lean that it gives
 SILENT_S = 0.5  # then the page has frozen, and every key counts as released
 SHIFT_S = 0.08  # a tap holds the gear lever at least this long
 # A key is all or nothing, so each control travels as a hand would move it: seconds to apply it, and to let go.

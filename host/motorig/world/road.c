@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+static const double FULL_TURN = 6.283185307179586;
+
 static int following(const mr_road *road, int index) { return (index + 1) % road->count; }
 
 static double ahead_of(const mr_station *station, double x, double y) {
@@ -59,6 +61,8 @@ static road_place find_place(const mr_road *road, double x, double y, int hint) 
   const mr_station *a = &road->stations[at.index], *b = &road->stations[following(road, at.index)];
   at.forward_x = (b->x - a->x) / road->spacing, at.forward_y = (b->y - a->y) / road->spacing;
   at.offset = (y - a->y) * at.forward_x - (x - a->x) * at.forward_y;
+  // from the arc, not its chord, or a banked bend would ripple from station to station
+  at.offset += 0.5 * remainder(b->heading - a->heading, FULL_TURN) * road->spacing * at.share * (1 - at.share);
   at.side = at.offset > 0 ? side_between(&a->left, &b->left, at.share) : side_between(&a->right, &b->right, at.share);
   at.outside = fmax(fabs(at.offset) - at.side.width, fabs(at.along - at.share) * road->spacing - road->apron);
   return at;

@@ -52,7 +52,10 @@ export class Headset {
       const session = await navigator.xr.requestSession("immersive-vr", { requiredFeatures: ["local-floor"] });
       session.addEventListener("select", () => this.onSelect());
       session.addEventListener("end", () => this.#link.send("headset_off"));
-      session.addEventListener("visibilitychange", () => session.visibilityState === "visible" || this.#link.send("headset_off"));
+      session.addEventListener(
+        "visibilitychange",
+        () => session.visibilityState === "visible" || this.#link.send("headset_off"),
+      );
       await this.#xr.setSession(session);
       this.#xr.getReferenceSpace().addEventListener("reset", () => this.#roomMoved());
       this.#recentreAt = 0;

@@ -16,7 +16,19 @@ export const KEY_HELP = [
 ];
 const KEY_ACTIONS = { Escape: "menu", KeyP: "menu", KeyC: "camera", KeyN: "light", KeyR: "restart" };
 // The buttons of the W3C's standard gamepad.
-const PAD = { a: 0, b: 1, x: 2, y: 3, leftBumper: 4, rightBumper: 5, leftTrigger: 6, rightTrigger: 7, back: 8, start: 9, up: 12 };
+const PAD = {
+  a: 0,
+  b: 1,
+  x: 2,
+  y: 3,
+  leftBumper: 4,
+  rightBumper: 5,
+  leftTrigger: 6,
+  rightTrigger: 7,
+  back: 8,
+  start: 9,
+  up: 12,
+};
 const PAD_ACTIONS = { start: "menu", y: "camera", back: "restart" };
 
 export class Input {
@@ -61,7 +73,10 @@ export class Input {
     const held = (...codes) => Number(codes.some((code) => this.#keys.has(code)));
     const braking = held("KeyS", "ArrowDown");
     this.#link.send("keys", {
-      throttle: Math.max(pad.rightTrigger, held("KeyW", "ArrowUp") * Math.max(KEY_THROTTLE, held("ShiftLeft", "ShiftRight"))),
+      throttle: Math.max(
+        pad.rightTrigger,
+        held("KeyW", "ArrowUp") * Math.max(KEY_THROTTLE, held("ShiftLeft", "ShiftRight")),
+      ),
       front_brake: Math.max(pad.leftTrigger, braking * KEY_FRONT_BRAKE),
       rear_brake: Math.max(pad.b, held("Space"), braking * KEY_REAR_BRAKE),
       clutch: Math.max(pad.x, held("KeyX")),

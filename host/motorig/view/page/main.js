@@ -87,8 +87,19 @@ function drawFrame(nowMs, xrFrame) {
   }
   const view = xrFrame ? "rider" : cameras.choice;
   const headOffset = head && new Vector3().setFromMatrixPosition(head);
-  stage.draw(cameras, { view, vehicle, platform, timeline, headOffset, seconds: link.state === "riding" ? seconds : 0 });
-  sound.update(link, stage.night, cameras.camera.matrixWorld.clone().invert().multiply(stage.vehicle.group.matrixWorld));
+  stage.draw(cameras, {
+    view,
+    vehicle,
+    platform,
+    timeline,
+    headOffset,
+    seconds: link.state === "riding" ? seconds : 0,
+  });
+  sound.update(
+    link,
+    stage.night,
+    cameras.camera.matrixWorld.clone().invert().multiply(stage.vehicle.group.matrixWorld),
+  );
 }
 
 headset.onSelect = () => (link.state === "riding" ? link.send("pause") : panel.press());

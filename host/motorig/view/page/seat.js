@@ -38,7 +38,12 @@ export class Seat {
 
   /** Takes WebXR's space to axes that move with the platform and start where the head rests. */
   fromRoom(platform) {
-    return this.#base.clone().multiply(poseMatrix(platform)).multiply(poseMatrix([...this.#rest])).invert().multiply(FROM_CAMERA);
+    return this.#base
+      .clone()
+      .multiply(poseMatrix(platform))
+      .multiply(poseMatrix([...this.#rest]))
+      .invert()
+      .multiply(FROM_CAMERA);
   }
 
   /** How far the rider has moved their own head. */

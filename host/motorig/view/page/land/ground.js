@@ -44,7 +44,9 @@ export class Terrain {
   }
 
   node(column, row) {
-    return this.heights[MathUtils.clamp(row, 0, this.rows - 1) * this.columns + MathUtils.clamp(column, 0, this.columns - 1)];
+    return this.heights[
+      MathUtils.clamp(row, 0, this.rows - 1) * this.columns + MathUtils.clamp(column, 0, this.columns - 1)
+    ];
   }
 
   nearestNode(x, y) {
@@ -111,12 +113,18 @@ export class Road {
 
   /** A point this far beyond the left (1) or right (-1) edge of the paving. */
   #beside(at, side, outside) {
-    const [width, verge, foot] = side > 0 ? [this.left, this.verge_left, this.verge_left_foot] : [this.right, this.verge_right, this.verge_right_foot];
+    const [width, verge, foot] =
+      side > 0
+        ? [this.left, this.verge_left, this.verge_left_foot]
+        : [this.right, this.verge_right, this.verge_right_foot];
     const edge = this.z[at] + side * width[at] * this.cross_slope[at];
     const beyond = Math.min(outside, verge[at]);
     const offset = side * (width[at] + beyond);
     const z = verge[at] > 0 ? MathUtils.lerp(edge, foot[at], beyond / verge[at]) : edge - (outside ? DECK : 0);
-    return { offset, position: [this.x[at] - offset * Math.sin(this.heading[at]), this.y[at] + offset * Math.cos(this.heading[at]), z] };
+    return {
+      offset,
+      position: [this.x[at] - offset * Math.sin(this.heading[at]), this.y[at] + offset * Math.cos(this.heading[at]), z],
+    };
   }
 
   /** `across` counts from the right verge's foot to the left one's. */
@@ -137,7 +145,10 @@ export class Road {
   posts() {
     const rows = [];
     for (let at = POST_EVERY / 2; at < this.x.length; at += POST_EVERY) {
-      for (const [side, verge] of [[1, this.verge_left], [-1, this.verge_right]]) {
+      for (const [side, verge] of [
+        [1, this.verge_left],
+        [-1, this.verge_right],
+      ]) {
         if (verge[at] > 3) rows.push(...this.#beside(at, side, 1.6).position, 0.06, 0.8, 0);
       }
     }

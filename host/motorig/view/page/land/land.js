@@ -28,7 +28,9 @@ export class Land {
     this.#terrain = new Terrain(scene.terrain);
     this.#road = scene.road && new Road(scene.road, this.#terrain);
     this.range = Math.min(RANGE, MOST_TILES_AHEAD * TILE_CELLS * this.#terrain.cell);
-    const obstacles = Object.fromEntries(Object.entries(scene.obstacles).map(([kind, packed]) => [kind, unpack(packed)]));
+    const obstacles = Object.fromEntries(
+      Object.entries(scene.obstacles).map(([kind, packed]) => [kind, unpack(packed)]),
+    );
     if (this.#road) obstacles.post = this.#road.posts();
     this.#scenery = new Scenery(obstacles, scene.name, this.range);
     this.#material = groundMaterial({
@@ -84,7 +86,12 @@ export class Land {
   #castShadow(vehicle, ground, { eye, outline }) {
     const [rear, front, radius] = outline ?? [-0.1, 0.1, 0.2];
     const tall = eye[2];
-    const points = [[rear, 0.17 * tall, 0.7], [front, 0.17 * tall, 0.7], [(rear + front) / 2, 0.4 * tall, 1.5], [eye[0], 0.95 * tall, 0.55]];
+    const points = [
+      [rear, 0.17 * tall, 0.7],
+      [front, 0.17 * tall, 0.7],
+      [(rear + front) / 2, 0.4 * tall, 1.5],
+      [eye[0], 0.95 * tall, 0.55],
+    ];
     points.forEach(([x, z, width], at) => {
       const point = new Vector3(x, 0, z).applyMatrix4(vehicle);
       this.#vehicleShadow[at].copy(point.addScaledVector(SUN, (ground - point.z) / SUN.z)).setZ(width * radius);

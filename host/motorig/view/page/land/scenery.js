@@ -1,6 +1,16 @@
 // The obstacles nearest to the rider, as instances, and the shadows and lamplight that they put on the ground.
 
-import { Color, Group, InstancedMesh, Matrix4, Mesh, MeshBasicMaterial, NoColorSpace, PlaneGeometry, Vector3 } from "three";
+import {
+  Color,
+  Group,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  NoColorSpace,
+  PlaneGeometry,
+  Vector3,
+} from "three";
 import { FROM_CAMERA, place, poseMatrix } from "../axes.js";
 import { PLAIN_PROP, PROPS } from "../models/props.js";
 import { Model, canvasTexture } from "../models/workshop.js";
@@ -13,7 +23,9 @@ const SHADE_SHARE = 0.42; // of the view's range: the size of the square that ha
 function tint(prop, index) {
   if (prop.striped) return new Color(Math.floor(index / 4) % 2 ? "#c92a1c" : "#e4e4e0");
   const lot = (salt) => Math.abs(Math.sin(index * salt) * 100) % 1;
-  return prop.varies ? new Color(0.85 + 0.55 * lot(12.9) ** 2, 1, 0.9).multiplyScalar(0.8 + 0.45 * lot(7.3)) : new Color(1, 1, 1);
+  return prop.varies
+    ? new Color(0.85 + 0.55 * lot(12.9) ** 2, 1, 0.9).multiplyScalar(0.8 + 0.45 * lot(7.3))
+    : new Color(1, 1, 1);
 }
 
 /** The banner between the two pylons of the start line. */
@@ -24,13 +36,28 @@ function banner(pylons, name) {
     const { height } = pen.canvas;
     pen.fillStyle = "#d63f18";
     pen.fillRect(0, 0, 1024, height);
-    Object.assign(pen, { fillStyle: "#fff", font: `italic bold ${0.66 * height}px sans-serif`, textAlign: "center", textBaseline: "middle" });
+    Object.assign(pen, {
+      fillStyle: "#fff",
+      font: `italic bold ${0.66 * height}px sans-serif`,
+      textAlign: "center",
+      textBaseline: "middle",
+    });
     pen.fillText(`motorig · ${name}`, 512, 0.52 * height, 960);
   });
   const group = new Group().add(new Model().coat("#2b2f36").box([width, 1.7, 0.5]).mesh());
   group.add(new Mesh(new PlaneGeometry(width - 0.4, 1.5), new MeshBasicMaterial({ map })).translateZ(0.32));
   const facing = Math.atan2(left.y - right.y, left.x - right.x) - Math.PI / 2;
-  place(group, poseMatrix([(left.x + right.x) / 2, (left.y + right.y) / 2, Math.min(left.z, right.z) - 0.85, 0, 0, facing]).multiply(FROM_CAMERA));
+  place(
+    group,
+    poseMatrix([
+      (left.x + right.x) / 2,
+      (left.y + right.y) / 2,
+      Math.min(left.z, right.z) - 0.85,
+      0,
+      0,
+      facing,
+    ]).multiply(FROM_CAMERA),
+  );
   return group;
 }
 
@@ -98,7 +125,15 @@ function paintShade(pen, prop, [x, y, , radius, height, heading]) {
     const length = Math.max(half * Math.hypot(SUN.x, SUN.y), width);
     pen.fillStyle = "#d00000";
     pen.beginPath();
-    pen.ellipse(x - half * SUN.x, y - half * SUN.y, length + 0.3 * width, width, Math.atan2(SUN.y, SUN.x), 0, 2 * Math.PI);
+    pen.ellipse(
+      x - half * SUN.x,
+      y - half * SUN.y,
+      length + 0.3 * width,
+      width,
+      Math.atan2(SUN.y, SUN.x),
+      0,
+      2 * Math.PI,
+    );
     pen.fill();
   }
   if (prop.lights) {

@@ -6,14 +6,34 @@ import { NOISE } from "./noise.js";
 
 /** Towards the sun, and at night the moon. */
 export const SUN = new THREE.Vector3(-0.3, -0.76, 0.58).normalize();
-const DAY = { zenith: "#2a69c7", haze: "#bcd3e6", cloud: "#ffffff", ridge: "#6f90b3", sun: "#fff0d8", direct: 2.5, sky: "#c4dcff", ambient: 1.1 };
-const NIGHT = { zenith: "#03060f", haze: "#131d31", cloud: "#1c263b", ridge: "#0a101e", sun: "#b4c8ff", direct: 0.22, sky: "#8fa5dd", ambient: 0.22 };
+const DAY = {
+  zenith: "#2a69c7",
+  haze: "#bcd3e6",
+  cloud: "#ffffff",
+  ridge: "#6f90b3",
+  sun: "#fff0d8",
+  direct: 2.5,
+  sky: "#c4dcff",
+  ambient: 1.1,
+};
+const NIGHT = {
+  zenith: "#03060f",
+  haze: "#131d31",
+  cloud: "#1c263b",
+  ridge: "#0a101e",
+  sun: "#b4c8ff",
+  direct: 0.22,
+  sky: "#8fa5dd",
+  ambient: 0.22,
+};
 
 export const SKY_UNIFORMS = {
   noise: { value: NOISE },
   toSun: { value: SUN },
   night: { value: 0 },
-  ...Object.fromEntries(["zenith", "haze", "cloud", "ridge", "sun"].map((name) => [name, { value: new THREE.Color() }])),
+  ...Object.fromEntries(
+    ["zenith", "haze", "cloud", "ridge", "sun"].map((name) => [name, { value: new THREE.Color() }]),
+  ),
 };
 
 /** The water mirrors the same function. */
@@ -59,7 +79,10 @@ function dome() {
       }`,
   });
   // drawn last, so that its shader runs only where nothing hides it
-  return Object.assign(new THREE.Mesh(new THREE.IcosahedronGeometry(1000, 1), material), { renderOrder: 1, frustumCulled: false });
+  return Object.assign(new THREE.Mesh(new THREE.IcosahedronGeometry(1000, 1), material), {
+    renderOrder: 1,
+    frustumCulled: false,
+  });
 }
 
 export class Sky {
@@ -93,7 +116,10 @@ export class Sky {
   }
 
   #reflection(night) {
-    const ground = new THREE.Mesh(new THREE.CircleGeometry(900), new THREE.MeshBasicMaterial({ color: night ? "#0a0c10" : "#4d5148" }));
+    const ground = new THREE.Mesh(
+      new THREE.CircleGeometry(900),
+      new THREE.MeshBasicMaterial({ color: night ? "#0a0c10" : "#4d5148" }),
+    );
     const baker = new THREE.PMREMGenerator(this.#renderer);
     const { texture } = baker.fromScene(new THREE.Scene().add(dome(), ground.translateZ(-5)), 0, 1, 2000, { size: 64 });
     baker.dispose();

@@ -17,10 +17,24 @@ const GRIP = [0.955, 0.315, 1.085];
 
 function wheel(width, discs) {
   const model = new Model();
-  const lathe = (profile) => new LatheGeometry(profile.map((point) => new Vector2(...point)), 28);
-  const tread = [-1, -0.7, -0.35, 0, 0.35, 0.7, 1].map((share) => [WHEEL_RADIUS - 0.28 * width * share ** 2, (share * width) / 2]);
+  const lathe = (profile) =>
+    new LatheGeometry(
+      profile.map((point) => new Vector2(...point)),
+      28,
+    );
+  const tread = [-1, -0.7, -0.35, 0, 0.35, 0.7, 1].map((share) => [
+    WHEEL_RADIUS - 0.28 * width * share ** 2,
+    (share * width) / 2,
+  ]);
   model.coat("#1b1b1d").add(lathe([[0.225, -0.42 * width], ...tread, [0.225, 0.42 * width]]));
-  model.coat(ALLOY, METAL).add(lathe([[0.226, 0.43 * width], [0.205, 0.3 * width], [0.205, -0.3 * width], [0.226, -0.43 * width]]));
+  model.coat(ALLOY, METAL).add(
+    lathe([
+      [0.226, 0.43 * width],
+      [0.205, 0.3 * width],
+      [0.205, -0.3 * width],
+      [0.226, -0.43 * width],
+    ]),
+  );
   model.rod([0, -0.07, 0], [0, 0.07, 0], 0.045);
   for (let spoke = 0; spoke < 3; spoke++) {
     const angle = (2 * Math.PI * spoke) / 3;
@@ -31,16 +45,40 @@ function wheel(width, discs) {
 }
 
 function engine(model) {
-  model.coat("#26282c", LEATHER).loft([[0.5, 0.36, 0.14, 0.13], [0.66, 0.33, 0.2, 0.16], [0.92, 0.33, 0.2, 0.15], [1.0, 0.35, 0.15, 0.1]]);
+  model.coat("#26282c", LEATHER).loft([
+    [0.5, 0.36, 0.14, 0.13],
+    [0.66, 0.33, 0.2, 0.16],
+    [0.92, 0.33, 0.2, 0.15],
+    [1.0, 0.35, 0.15, 0.1],
+  ]);
   model.box([0.19, 0.4, 0.26], [0.9, 0, 0.56, 0, 0.28, 0]).box([0.24, 0.3, 0.16], [0.62, 0, 0.62]);
   model.coat(ALLOY, METAL).box([0.2, 0.42, 0.04], [0.94, 0, 0.69, 0, 0.28, 0]);
-  for (let fin = 0; fin < 7; fin++) model.box([0.235, 0.45, 0.007], [0.876 + 0.008 * fin, 0, 0.475 + 0.028 * fin, 0, 0.28, 0]);
-  model.rod([0.66, -0.235, 0.36], [0.66, 0.235, 0.36], 0.09, 0.09, 16).rod([0.87, -0.24, 0.34], [0.87, 0.24, 0.34], 0.06, 0.06, 14);
+  for (let fin = 0; fin < 7; fin++)
+    model.box([0.235, 0.45, 0.007], [0.876 + 0.008 * fin, 0, 0.475 + 0.028 * fin, 0, 0.28, 0]);
+  model
+    .rod([0.66, -0.235, 0.36], [0.66, 0.235, 0.36], 0.09, 0.09, 16)
+    .rod([0.87, -0.24, 0.34], [0.87, 0.24, 0.34], 0.06, 0.06, 14);
   model.coat("#d8d2c6", CHROME);
   for (const y of [-0.15, -0.05, 0.05, 0.15]) {
-    model.tube([[1.0, y, 0.6], [1.08, y, 0.53], [1.07, y, 0.28], [0.95, 0.6 * y, 0.16], [0.55, -0.08, 0.15]], 0.019);
+    model.tube(
+      [
+        [1.0, y, 0.6],
+        [1.08, y, 0.53],
+        [1.07, y, 0.28],
+        [0.95, 0.6 * y, 0.16],
+        [0.55, -0.08, 0.15],
+      ],
+      0.019,
+    );
   }
-  model.tube([[0.58, -0.08, 0.15], [0.42, -0.15, 0.19], [0.26, -0.2, 0.29]], 0.03);
+  model.tube(
+    [
+      [0.58, -0.08, 0.15],
+      [0.42, -0.15, 0.19],
+      [0.26, -0.2, 0.29],
+    ],
+    0.03,
+  );
   model.rod([0.28, -0.2, 0.28], [-0.2, -0.22, 0.5], 0.052, 0.062, 14);
   model.coat(BLACK).rod([-0.2, -0.22, 0.5], [-0.215, -0.221, 0.507], 0.03);
 }
@@ -49,16 +87,43 @@ function frame() {
   const model = new Model();
   engine(model);
   model.coat(RED, PAINT);
-  model.loft([[0.52, 0.82, 0.08, 0.05], [0.62, 0.85, 0.135, 0.1], [0.8, 0.875, 0.19, 0.125], [0.96, 0.875, 0.175, 0.105], [1.05, 0.87, 0.08, 0.06]]);
-  model.loft([[-0.36, 0.87, 0.05, 0.03], [-0.2, 0.82, 0.12, 0.065], [0.1, 0.74, 0.155, 0.08], [0.38, 0.68, 0.15, 0.095], [0.56, 0.68, 0.12, 0.08]]);
+  model.loft([
+    [0.52, 0.82, 0.08, 0.05],
+    [0.62, 0.85, 0.135, 0.1],
+    [0.8, 0.875, 0.19, 0.125],
+    [0.96, 0.875, 0.175, 0.105],
+    [1.05, 0.87, 0.08, 0.06],
+  ]);
+  model.loft([
+    [-0.36, 0.87, 0.05, 0.03],
+    [-0.2, 0.82, 0.12, 0.065],
+    [0.1, 0.74, 0.155, 0.08],
+    [0.38, 0.68, 0.15, 0.095],
+    [0.56, 0.68, 0.12, 0.08],
+  ]);
   model.coat(ALLOY, METAL).rod([0.85, 0, 0.99], [0.85, 0, 1.003], 0.048, 0.048, 18);
   model.coat(BLACK, LEATHER).rod([0.85, 0, 0.99], [0.85, 0, 1.005], 0.03, 0.03, 14);
-  model.loft([[-0.2, 0.88, 0.07, 0.02], [0.02, 0.85, 0.125, 0.045], [0.2, 0.79, 0.15, 0.045], [0.42, 0.775, 0.135, 0.045], [0.57, 0.82, 0.08, 0.04]]);
+  model.loft([
+    [-0.2, 0.88, 0.07, 0.02],
+    [0.02, 0.85, 0.125, 0.045],
+    [0.2, 0.79, 0.15, 0.045],
+    [0.42, 0.775, 0.135, 0.045],
+    [0.57, 0.82, 0.08, 0.04],
+  ]);
   model.box([0.24, 0.13, 0.012], [-0.36, 0, 0.73, 0, -0.75, 0]);
   model.coat("#e8e4d0").box([0.008, 0.17, 0.12], [-0.44, 0, 0.68, 0, 0.35, 0]);
   model.coat("#ff1508", LAMP).ball([0.035, 0.075, 0.026], [-0.35, 0, 0.865]);
   model.bothSides((side) => {
-    model.coat(RED, PAINT).tube([[1.12, 0, 0.9], [0.95, side * 0.13, 0.77], [0.62, side * 0.16, 0.69], [0.48, side * 0.16, 0.5], [0.5, side * 0.15, 0.25]], 0.02);
+    model.coat(RED, PAINT).tube(
+      [
+        [1.12, 0, 0.9],
+        [0.95, side * 0.13, 0.77],
+        [0.62, side * 0.16, 0.69],
+        [0.48, side * 0.16, 0.5],
+        [0.5, side * 0.15, 0.25],
+      ],
+      0.02,
+    );
     model.coat(ALLOY, METAL).box([0.54, 0.03, 0.06], [0.25, side * 0.125, 0.345, 0, -0.15, 0]);
     model.rod([0.42, side * 0.14, 0.35], [0.42, side * 0.28, 0.35], 0.013);
     model.coat("#ff9410", PAINT).ball([0.03, 0.03, 0.02], [-0.34, side * 0.13, 0.78], 8);
@@ -69,8 +134,12 @@ function frame() {
 function handlebar(model, side) {
   const [x, y, z] = GRIP;
   const outward = (metres, ahead = 0, up = 0) => [x - 0.28 * metres + ahead, side * (y + metres), z + up];
-  model.coat(ALLOY, CHROME).tube([[1.055, 0, 1.04], [1.055, side * 0.07, 1.04], [1.02, side * 0.15, 1.078], outward(-0.08)], 0.011);
-  model.rod(outward(0.06), outward(0.085), 0.016).tube([outward(-0.09, 0.045), outward(-0.03, 0.075), outward(0.07, 0.08, -0.008)], 0.006);
+  model
+    .coat(ALLOY, CHROME)
+    .tube([[1.055, 0, 1.04], [1.055, side * 0.07, 1.04], [1.02, side * 0.15, 1.078], outward(-0.08)], 0.011);
+  model
+    .rod(outward(0.06), outward(0.085), 0.016)
+    .tube([outward(-0.09, 0.045), outward(-0.03, 0.075), outward(0.07, 0.08, -0.008)], 0.006);
   model.coat(ALLOY, METAL).rod([1.075, side * 0.04, 0.99], [1.05, side * 0.04, 1.055], 0.016);
   model.coat(BLACK, LEATHER).rod(outward(-0.06), outward(0.06), 0.017).rod(outward(-0.095), outward(-0.06), 0.025);
   model.box([0.04, 0.055, 0.03], outward(-0.125, 0.03, 0.022));
@@ -83,9 +152,16 @@ function handlebar(model, side) {
 
 function steering() {
   const model = new Model();
-  const onFork = (side, metres) => [...FRONT_AXLE.clone().addScaledVector(STEERING_AXIS, metres).setY(side * 0.1)];
+  const onFork = (side, metres) => [
+    ...FRONT_AXLE.clone()
+      .addScaledVector(STEERING_AXIS, metres)
+      .setY(side * 0.1),
+  ];
   model.bothSides((side) => {
-    model.coat(ALLOY, METAL).rod(onFork(side, -0.03), onFork(side, 0.33), 0.028).rod(onFork(side, 0.71), onFork(side, 0.745), 0.032, 0.032, 16);
+    model
+      .coat(ALLOY, METAL)
+      .rod(onFork(side, -0.03), onFork(side, 0.33), 0.028)
+      .rod(onFork(side, 0.71), onFork(side, 0.745), 0.032, 0.032, 16);
     model.coat(ALLOY, CHROME).rod(onFork(side, 0.33), onFork(side, 0.76), 0.02);
     model.coat("#ff9410", PAINT).ball([0.03, 0.03, 0.02], [1.24, side * 0.17, 0.85], 8);
     handlebar(model, side);
@@ -94,8 +170,14 @@ function steering() {
   for (const metres of [0.52, 0.725]) model.box([0.085, 0.2, 0.026], [...onFork(0, metres), 0, -RAKE, 0]);
   model.coat(ALLOY, CHROME).ball([0.085, 0.095, 0.095], [1.28, 0, 0.87], 16);
   model.coat("#fff6dc", LAMP).ball([0.04, 0.082, 0.082], [1.335, 0, 0.87], 16);
-  const mudguard = new TorusGeometry(0.3, 0.04, 8, 12, 1.7).scale(1, 1, 1.8).rotateZ(0.85).rotateX(Math.PI / 2);
-  return model.coat(RED, PAINT).add(mudguard, [...FRONT_AXLE]).mesh();
+  const mudguard = new TorusGeometry(0.3, 0.04, 8, 12, 1.7)
+    .scale(1, 1, 1.8)
+    .rotateZ(0.85)
+    .rotateX(Math.PI / 2);
+  return model
+    .coat(RED, PAINT)
+    .add(mudguard, [...FRONT_AXLE])
+    .mesh();
 }
 
 export class Motorcycle {
@@ -132,7 +214,10 @@ export class Motorcycle {
     for (const each of this.#wheels) each.rotation.y += (timeline.get("vehicle/speed") * seconds) / WHEEL_RADIUS;
     this.#instruments.update(timeline);
     const grips = [1, -1].map((side) =>
-      new Vector3(GRIP[0], side * GRIP[1], GRIP[2]).sub(STEERING_HEAD).applyQuaternion(this.#pivot.quaternion).add(STEERING_HEAD),
+      new Vector3(GRIP[0], side * GRIP[1], GRIP[2])
+        .sub(STEERING_HEAD)
+        .applyQuaternion(this.#pivot.quaternion)
+        .add(STEERING_HEAD),
     );
     this.#rider.update(grips, headOffset, timeline.get("rider/lean"), fromInside);
   }

@@ -9,7 +9,11 @@ const MOTIONS = ["x", "y", "z", "roll", "pitch", "yaw"];
 function addSolid(model, { form, size, colour }, at) {
   model.coat(colour, LEATHER);
   if (form === "box") return model.box(size, at);
-  if (form === "sphere") return model.ball(size.map((each) => each / 2), at);
+  if (form === "sphere")
+    return model.ball(
+      size.map((each) => each / 2),
+      at,
+    );
   model.add(new CylinderGeometry(0.5, 0.5, 1, 20).scale(...size), at);
   return model.coat("#e9ebee").box([0.8 * size[0], 1.02 * size[1], 0.08 * size[2]], at); // shows that it turns
 }
@@ -54,8 +58,13 @@ export class PartsVehicle {
 
   update(timeline) {
     for (const { link, at, joints } of this.#jointed) {
-      const moves = joints.map(([signal, motion, scale]) => MOTIONS.map((each) => (each === motion ? scale * timeline.get(signal) : 0)));
-      place(link, moves.reduce((matrix, move) => matrix.multiply(poseMatrix(move)), poseMatrix(at)));
+      const moves = joints.map(([signal, motion, scale]) =>
+        MOTIONS.map((each) => (each === motion ? scale * timeline.get(signal) : 0)),
+      );
+      place(
+        link,
+        moves.reduce((matrix, move) => matrix.multiply(poseMatrix(move)), poseMatrix(at)),
+      );
     }
   }
 }

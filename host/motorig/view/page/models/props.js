@@ -1,12 +1,20 @@
 // What stands beside the road. Each faces +x, and is scaled to its obstacle from the `radius` and `height` given here.
 
-import { ConeGeometry, CylinderGeometry, IcosahedronGeometry, MeshLambertMaterial, OctahedronGeometry, Vector3 } from "three";
+import {
+  ConeGeometry,
+  CylinderGeometry,
+  IcosahedronGeometry,
+  MeshLambertMaterial,
+  OctahedronGeometry,
+  Vector3,
+} from "three";
 import { FINISHED, LAMP, METAL, Model, seededRandom } from "./workshop.js";
 
 const NATURAL = new MeshLambertMaterial({ vertexColors: true });
 const BARK = "#5a4331";
 const upright = (geometry) => geometry.rotateX(Math.PI / 2);
-const trunk = (radius, height, sides) => upright(new CylinderGeometry(0.6 * radius, radius, height + 1, sides, 1, true)).translate(0, 0, (height - 1) / 2);
+const trunk = (radius, height, sides) =>
+  upright(new CylinderGeometry(0.6 * radius, radius, height + 1, sides, 1, true)).translate(0, 0, (height - 1) / 2);
 
 /** Dents a round solid. The dent depends on the place alone, so faces that shared a corner still do. */
 function dented(geometry, depth) {
@@ -41,8 +49,13 @@ function boughs(radius, height, sides) {
 }
 
 function pine(near) {
-  const model = new Model().coat(BARK).add(trunk(0.3, 4, near ? 5 : 3)).coat("#2f5a34");
-  if (near) for (let tier = 0; tier < 7; tier++) model.add(boughs(3.3 - 0.4 * tier, 4.2 - 0.25 * tier, 12), [0, 0, 4 + 1.45 * tier, 0, 0, tier]);
+  const model = new Model()
+    .coat(BARK)
+    .add(trunk(0.3, 4, near ? 5 : 3))
+    .coat("#2f5a34");
+  if (near)
+    for (let tier = 0; tier < 7; tier++)
+      model.add(boughs(3.3 - 0.4 * tier, 4.2 - 0.25 * tier, 12), [0, 0, 4 + 1.45 * tier, 0, 0, tier]);
   else model.add(boughs(3.3, 8, 6), [0, 0, 6]).add(boughs(2.1, 7, 6), [0, 0, 10.5, 0, 0, 1]);
   return shaded(model, 14);
 }
@@ -50,7 +63,14 @@ function pine(near) {
 function tree(near) {
   const model = new Model().coat(BARK).add(trunk(0.35, 5, near ? 5 : 3));
   if (!near) return shaded(model.coat("#527d30").add(dented(new IcosahedronGeometry(3.6), 0.1), [0, 0, 6.3]), 10);
-  const clumps = [[0, 0, 7.7, 2.4], [1.9, 0.3, 5.8, 2.1], [-0.9, 1.8, 6.2, 2.0], [-1.4, -1.4, 5.5, 2.1], [0.9, -1.8, 6.7, 1.7], [0.4, 1.6, 4.6, 1.6]];
+  const clumps = [
+    [0, 0, 7.7, 2.4],
+    [1.9, 0.3, 5.8, 2.1],
+    [-0.9, 1.8, 6.2, 2.0],
+    [-1.4, -1.4, 5.5, 2.1],
+    [0.9, -1.8, 6.7, 1.7],
+    [0.4, 1.6, 4.6, 1.6],
+  ];
   clumps.forEach(([x, y, z, radius], at) => {
     const clump = dented(new IcosahedronGeometry(radius), 0.14);
     model.coat(at % 2 ? "#5b8733" : "#4a752d").add(clump, [x, y, z, at, 2 * at, 0]);
@@ -65,13 +85,22 @@ function rock(near) {
 }
 
 function lamp() {
-  const model = new Model().coat("#8f969e", METAL).add(trunk(0.15, 8.8, 6)).rod([0, 0, 8.7], [2.4, 0, 9], 0.06, 0.05, 4).box([1, 0.42, 0.12], [2.6, 0, 9.02]);
+  const model = new Model()
+    .coat("#8f969e", METAL)
+    .add(trunk(0.15, 8.8, 6))
+    .rod([0, 0, 8.7], [2.4, 0, 9], 0.06, 0.05, 4)
+    .box([1, 0.42, 0.12], [2.6, 0, 9.02]);
   return model.coat("#ffe9bf", LAMP).box([0.85, 0.36, 0.16], [2.6, 0, 8.9]).geometry();
 }
 
 function tyres(near) {
-  const model = new Model().coat("#ffffff").add(upright(new CylinderGeometry(0.58, 0.58, 1.4, near ? 8 : 4, 1, true)), [0, 0, 0.2]);
-  return model.coat("#1b1b1d").add(upright(new ConeGeometry(0.58, 0.1, near ? 8 : 4, 1, true)), [0, 0, 0.95]).geometry();
+  const model = new Model()
+    .coat("#ffffff")
+    .add(upright(new CylinderGeometry(0.58, 0.58, 1.4, near ? 8 : 4, 1, true)), [0, 0, 0.2]);
+  return model
+    .coat("#1b1b1d")
+    .add(upright(new ConeGeometry(0.58, 0.1, near ? 8 : 4, 1, true)), [0, 0, 0.95])
+    .geometry();
 }
 
 function stand(near) {
@@ -86,13 +115,27 @@ function stand(near) {
       model.coat("#c79674").add(new OctahedronGeometry(0.16), [x, y, top + 0.85]);
     }
   }
-  model.coat("#d63f18").box([0.1, 11.6, 0.9], [4.9, 0, 0.8]).coat("#e9ebee").box([10, 12, 0.2], [0, 0, 8.6, 0, -0.08, 0]);
+  model
+    .coat("#d63f18")
+    .box([0.1, 11.6, 0.9], [4.9, 0, 0.8])
+    .coat("#e9ebee")
+    .box([10, 12, 0.2], [0, 0, 8.6, 0, -0.08, 0]);
   model.coat("#6d747d").bothSides((side) => model.box([0.25, 0.25, 8.2], [-4.3, side * 5.8, 4.1]));
   return model.coat("#ffe9bf", LAMP).box([0.3, 9, 0.12], [3, 0, 8.65]).geometry();
 }
 
-const post = () => new Model().coat("#f2f2ee", [0.8, 0, 0.03]).add(trunk(0.06, 0.8, 4)).coat("#ff4a1c", LAMP).add(trunk(0.062, -0.84, 4), [0, 0, 1.66]).geometry();
-const column = (colour) => () => new Model().coat(colour).add(upright(new CylinderGeometry(1, 1, 1.1, 12)), [0, 0, 0.45]).geometry();
+const post = () =>
+  new Model()
+    .coat("#f2f2ee", [0.8, 0, 0.03])
+    .add(trunk(0.06, 0.8, 4))
+    .coat("#ff4a1c", LAMP)
+    .add(trunk(0.062, -0.84, 4), [0, 0, 1.66])
+    .geometry();
+const column = (colour) => () =>
+  new Model()
+    .coat(colour)
+    .add(upright(new CylinderGeometry(1, 1, 1.1, 12)), [0, 0, 0.45])
+    .geometry();
 
 // `most` is how many may be drawn near and far, which bounds a frame's triangles. `shade` is the shadow's radius.
 export const PROPS = {

@@ -77,9 +77,15 @@ export class Model {
 
   add(geometry, pose = [0, 0, 0]) {
     const solid = (geometry.index ? geometry.toNonIndexed() : geometry).applyMatrix4(poseMatrix(pose));
-    const repeated = (three) => new THREE.BufferAttribute(new Float32Array(3 * solid.attributes.position.count).map((_, at) => three[at % 3]), 3);
+    const repeated = (three) =>
+      new THREE.BufferAttribute(
+        new Float32Array(3 * solid.attributes.position.count).map((_, at) => three[at % 3]),
+        3,
+      );
     solid.deleteAttribute("uv");
-    this.#solids.push(solid.setAttribute("color", repeated([...this.#colour])).setAttribute("finish", repeated(this.#finish)));
+    this.#solids.push(
+      solid.setAttribute("color", repeated([...this.#colour])).setAttribute("finish", repeated(this.#finish)),
+    );
     return this;
   }
 
@@ -101,7 +107,9 @@ export class Model {
     const holder = new THREE.Object3D();
     stretch(holder, new THREE.Vector3(...from), new THREE.Vector3(...to));
     holder.updateMatrix();
-    return this.add(new THREE.CylinderGeometry(endRadius, radius, 1, sides).translate(0, 0.5, 0).applyMatrix4(holder.matrix));
+    return this.add(
+      new THREE.CylinderGeometry(endRadius, radius, 1, sides).translate(0, 0.5, 0).applyMatrix4(holder.matrix),
+    );
   }
 
   tube(points, radius) {
@@ -112,7 +120,12 @@ export class Model {
   /** A smooth skin along x. Each section is x, the height of its middle, half its width and half its height. */
   loft(sections, pose) {
     const [middles, sizes] = [([x, z]) => [x, z, 0], ([, , width, height]) => [width, height, 0]].map(
-      (pick) => new THREE.CatmullRomCurve3(sections.map((section) => new THREE.Vector3(...pick(section))), false, "catmullrom"),
+      (pick) =>
+        new THREE.CatmullRomCurve3(
+          sections.map((section) => new THREE.Vector3(...pick(section))),
+          false,
+          "catmullrom",
+        ),
     );
     const [around, along] = [16, 3 * (sections.length - 1)];
     const skin = new THREE.PlaneGeometry(1, 1, around, along + 2);

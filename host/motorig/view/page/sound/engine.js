@@ -4,7 +4,12 @@ import { chain, filter, gain, glide, noise, tone } from "./nodes.js";
 
 const HARMONICS = 96;
 // No two cylinders or pipes are quite alike, and the difference is the growl below the firing note.
-const CYLINDERS = [{ at: 0, strength: 1 }, { at: 0.253, strength: 0.86 }, { at: 0.502, strength: 0.78 }, { at: 0.749, strength: 0.95 }];
+const CYLINDERS = [
+  { at: 0, strength: 1 },
+  { at: 0.253, strength: 0.86 },
+  { at: 0.502, strength: 0.78 },
+  { at: 0.749, strength: 0.95 },
+];
 const LOUDEST_RPM = 12000;
 
 /** Four pulses, each a step that dies away. `sharpness` is the harmonic above which they fall off. */
@@ -34,13 +39,22 @@ export class Engine {
   /** `exhaust` and `block` are where its two kinds of sound come out. */
   constructor(context, exhaust, block) {
     this.#context = context;
-    this.#waves = [2, 5].map((sharpness) => tone(context, { periodicWave: exhaustWave(context, sharpness), frequency: 0 }));
+    this.#waves = [2, 5].map((sharpness) =>
+      tone(context, { periodicWave: exhaustWave(context, sharpness), frequency: 0 }),
+    );
     [this.#coasting, this.#pulling, this.#intake, this.#starter] = [0, 0, 0, 0].map(() => gain(context));
     this.#muffler = filter(context, "lowpass", 600);
-    const rasp = new WaveShaperNode(context, { curve: Float32Array.from({ length: 257 }, (_, at) => Math.tanh((at - 128) / 70)), oversample: "2x" });
+    const rasp = new WaveShaperNode(context, {
+      curve: Float32Array.from({ length: 257 }, (_, at) => Math.tanh((at - 128) / 70)),
+      oversample: "2x",
+    });
     chain(this.#waves[0], this.#coasting, rasp);
     chain(this.#waves[1], this.#pulling, rasp);
-    const pipe = [filter(context, "peaking", 160, 1.2, 5), filter(context, "peaking", 520, 2, 3), filter(context, "highpass", 28)];
+    const pipe = [
+      filter(context, "peaking", 160, 1.2, 5),
+      filter(context, "peaking", 520, 2, 3),
+      filter(context, "highpass", 28),
+    ];
     chain(rasp, this.#muffler, ...pipe, gain(context, 0.55), exhaust);
 
     // no two burns are alike either

@@ -9,7 +9,8 @@ const noises = new WeakMap();
 /** Connects each node to the next, and returns the last. */
 export const chain = (...nodes) => nodes.reduce((from, to) => from.connect(to));
 export const gain = (context, level = 0) => new GainNode(context, { gain: level });
-export const filter = (context, type, frequency, Q = 0.7, boost = 0) => new BiquadFilterNode(context, { type, frequency, Q, gain: boost });
+export const filter = (context, type, frequency, Q = 0.7, boost = 0) =>
+  new BiquadFilterNode(context, { type, frequency, Q, gain: boost });
 
 /** Moves a parameter without a click. */
 export function glide(context, parameter, value, seconds = GLIDE_S) {
@@ -24,8 +25,14 @@ export function tone(context, options) {
 
 export function noise(context, playbackRate = 1) {
   if (!noises.has(context)) {
-    const [buffer, random] = [context.createBuffer(1, NOISE_S * context.sampleRate, context.sampleRate), seededRandom(7)];
-    buffer.copyToChannel(Float32Array.from({ length: buffer.length }, () => 2 * random() - 1), 0);
+    const [buffer, random] = [
+      context.createBuffer(1, NOISE_S * context.sampleRate, context.sampleRate),
+      seededRandom(7),
+    ];
+    buffer.copyToChannel(
+      Float32Array.from({ length: buffer.length }, () => 2 * random() - 1),
+      0,
+    );
     noises.set(context, buffer);
   }
   const source = new AudioBufferSourceNode(context, { buffer: noises.get(context), loop: true, playbackRate });

@@ -59,7 +59,8 @@ export class Mix {
     }
 
     const [before, gear] = [this.#before, timeline.get("vehicle/gear")];
-    if (before.state === "riding" && state === "riding" && gear !== before.gear) this.effects.gearClick(gear > before.gear);
+    if (before.state === "riding" && state === "riding" && gear !== before.gear)
+      this.effects.gearClick(gear > before.gear);
     if (before.state === "riding" && (state === "fallen" || state === "crashed")) this.effects.crash(before.speed);
     this.#before = { state, gear, speed };
   }

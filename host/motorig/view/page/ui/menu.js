@@ -34,7 +34,10 @@ export class Menus {
     const plain = (title, ...lines) => ({ title, lines, rows: [] });
     if (headset.recentring) return plain("Recentring", "Sit upright and look straight ahead.");
     if (this.#comingTrack !== null && link.connected && !link.fault) {
-      return plain("Changing the track", `${this.#comingTrack} is next. A real rig waits for its operator's Enter key.`);
+      return plain(
+        "Changing the track",
+        `${this.#comingTrack} is next. A real rig waits for its operator's Enter key.`,
+      );
     }
     if (link.state === "ended" || link.state === "stopping") return this.#ending();
     if (link.state === "loading" || !stage.ready) return plain("motorig", "Building the track…");
@@ -53,7 +56,11 @@ export class Menus {
       return { title: SOURCES[fault.source] ?? `The ${fault.source} stopped`, lines, rows };
     }
     if (link.ending === null) {
-      return { title: "No ride", lines: ["motorig is not answering. Stay seated until the rig is still, and see its terminal."], rows };
+      return {
+        title: "No ride",
+        lines: ["motorig is not answering. Stay seated until the rig is still, and see its terminal."],
+        rows,
+      };
     }
     const lines = link.ending ? [`${(link.ending.distance_m / 1000).toFixed(1)} km ridden.`] : ["Parking…"];
     return { title: "The ride is over", lines: [link.message, ...lines, this.#bestLap()].filter(Boolean), rows };
@@ -75,11 +82,26 @@ export class Menus {
       sends("End", "stop"),
     ];
     go[0].main = true;
-    const tracks = ride.tracks.map((label, index) => ({ label, chosen: index === ride.track, act: () => this.#chooseTrack(index) }));
-    const lights = ["Day", "Night"].map((label, night) => ({ label, chosen: stage.night === Boolean(night), act: () => stage.setNight(Boolean(night)) }));
-    const views = CAMERAS.map((name) => ({ label: capitalised(name), chosen: cameras.choice === name, act: () => (cameras.choice = name) }));
+    const tracks = ride.tracks.map((label, index) => ({
+      label,
+      chosen: index === ride.track,
+      act: () => this.#chooseTrack(index),
+    }));
+    const lights = ["Day", "Night"].map((label, night) => ({
+      label,
+      chosen: stage.night === Boolean(night),
+      act: () => stage.setNight(Boolean(night)),
+    }));
+    const views = CAMERAS.map((name) => ({
+      label: capitalised(name),
+      chosen: cameras.choice === name,
+      act: () => (cameras.choice = name),
+    }));
     const vr = headset.worn
-      ? [{ label: "Recentre", act: () => headset.recentre() }, { label: "Leave VR", act: () => headset.leave() }]
+      ? [
+          { label: "Recentre", act: () => headset.recentre() },
+          { label: "Leave VR", act: () => headset.leave() },
+        ]
       : [{ label: "Enter VR", act: () => headset.enter() }].filter(() => headset.available);
     return {
       title: crashed ? "Game over" : this.#ridden ? "Paused" : "motorig",

@@ -31,7 +31,10 @@ export class Overlay {
     const focused = section.querySelector("button:focus")?.textContent;
     section.hidden = !menu;
     if (!menu) return section.replaceChildren();
-    const keys = KEY_HELP.flatMap(([key, use]) => [element("dt", { textContent: key }), element("dd", { textContent: use })]);
+    const keys = KEY_HELP.flatMap(([key, use]) => [
+      element("dt", { textContent: key }),
+      element("dd", { textContent: use }),
+    ]);
     section.replaceChildren(
       element("h1", { textContent: menu.title }),
       ...menu.lines.map((line) => element("p", { textContent: line })),
@@ -49,11 +52,15 @@ export class Overlay {
       if (timeline.get(`track/${which}_lap`)) lap.push(`${which} ${lapTime(timeline.get(`track/${which}_lap`))}`);
     }
     const speed = [`${Math.abs(timeline.get("vehicle/speed") * 3.6).toFixed(0)} km/h`];
-    if (timeline.has("vehicle/gear")) speed.push(`gear ${timeline.get("vehicle/gear") || "N"}${manual ? ", manual" : ""}`);
+    if (timeline.has("vehicle/gear"))
+      speed.push(`gear ${timeline.get("vehicle/gear") || "N"}${manual ? ", manual" : ""}`);
     const riding = link.state === "riding";
     const stalled = timeline.has("vehicle/engine/rpm") && timeline.get("vehicle/engine/rpm") < 100;
     write("laps", riding ? lap.join("\n") : "");
     write("speed", riding ? speed.join("\n") : "");
-    write("hint", !riding ? "" : manual && stalled ? "Hold X and I to start the engine" : "Esc menu · C camera · N night");
+    write(
+      "hint",
+      !riding ? "" : manual && stalled ? "Hold X and I to start the engine" : "Esc menu · C camera · N night",
+    );
   }
 }

@@ -64,10 +64,14 @@ export class Panel {
 
   /** @param {Matrix4} head its pose from where it rests */
   gaze(head, seconds) {
-    const ray = new Ray().applyMatrix4(new Matrix4().compose(this.#board.position, this.#board.quaternion, this.#board.scale).invert().multiply(head));
+    const ray = new Ray().applyMatrix4(
+      new Matrix4().compose(this.#board.position, this.#board.quaternion, this.#board.scale).invert().multiply(head),
+    );
     const point = ray.intersectPlane(new Plane(new Vector3(0, 0, 1)), new Vector3()) ?? new Vector3(METRES);
     const [x, y] = [(0.5 + point.x / METRES) * SIZE, (0.5 - point.y / METRES) * SIZE];
-    const button = this.buttons.find((each) => x > each.x && x < each.x + each.width && y > each.y && y < each.y + ROW.height) ?? null;
+    const button =
+      this.buttons.find((each) => x > each.x && x < each.x + each.width && y > each.y && y < each.y + ROW.height) ??
+      null;
     if (button !== this.#gazedAt) this.#dwelt = this.#gazedAt === undefined ? -Infinity : 0;
     else if (button) this.#dwelt += seconds;
     this.#gazedAt = button;
