@@ -1,15 +1,19 @@
-// ABS and traction control. Each passes on a share of what the rider asks: it sheds that fast, and regains it slowly.
+// ABS and traction control. They are ideal: each knows its tyre's force and grip, and allows the torque that brings
+// the slip smoothly to just below its peak. Each also holds back while the other wheel is in the air.
 #pragma once
 #include "wheel.h"
 
-typedef struct {  // each field is a signal: the share that is held back, 0 to 1
-  double front_brake, rear_brake, throttle;
-} mr_aid_cuts;
-
 typedef struct {
-  int abs, traction_control;
-  mr_aid_cuts cuts;
+  int abs, traction_control;  // fitted
+  double wheelie_torque;      // on the rear wheel, just short of lifting the front
+  double stoppie_cut, wheelie_cut;
 } mr_aids;
 
-// `assisted` turns both on, fitted or not.
-void mr_aids_decide(mr_aids *aids, const mr_wheel *front, const mr_wheel *rear, double speed, int assisted, double dt);
+// The share of `torque` that a brake may apply.
+double mr_abs_share(const mr_wheel *wheel, double torque, double speed);
+
+// The most torque with which the wheel may be driven.
+double mr_traction_limit(const mr_wheel *wheel, double engine_inertia, double speed);
+
+// The share to hold back in the next tick, so that the `light` wheel comes down.
+double mr_lift_cut(double cut, const mr_wheel *light, double dt);

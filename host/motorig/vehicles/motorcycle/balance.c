@@ -5,11 +5,20 @@
 static const double GRAVITY = 9.81;
 static const double WALKING_PACE = 1.5, FEET_UP = 4;  // m/s
 static const double STIFFNESS = 4, DAMPING_RATIO = 0.8;  // the first as a multiple of the toppling
-static const double STRENGTH = 0.6;                      // rad: the lean whose weight the help can just bear
+static const double STRENGTH = 0.6, ASSIST_STRENGTH = 1.5;  // the most moment, as a share of the toppling
 static const double ARMS = 1.5;                          // times the flopping
 
 // The assist takes the steer torque as a wish for a lean, in the sense of counter-steering.
 static const double LEAN_PER_TORQUE = 0.052, MAX_LEAN = 0.56, LEANING_S = 0.4, TIGHTEST_RADIUS = 7;
+// It also catches the rear wheel, with this much of the weight for each rad that it slides past what is usual.
+static const double USUAL_SLIDE = 0.04, CATCHING = 8;
+
+static void catch_slide(mr_multibody *tree, int frame_body, vec3 ahead, double most) {
+  vec3 left = {-ahead.y, ahead.x, 0}, velocity = vec_load(tree->qvel);
+  double slide = vec_dot(velocity, left) / fmax(vec_length(velocity), FEET_UP), force[3], no_torque[3] = {0};
+  vec_store(force, vec_scale(left, -most * clamp(CATCHING * (slide - clamp(slide, -USUAL_SLIDE, USUAL_SLIDE)), -1, 1)));
+  mr_apply_at(tree, frame_body, tree->xpos + 3 * frame_body, force, no_torque);
+}
 
 double mr_feet_down(double speed) { return ramp(fabs(speed), FEET_UP, WALKING_PACE); }
 
@@ -24,11 +33,12 @@ void mr_balance_forces(const mr_balance *balance, mr_multibody *tree, int frame_
   rate[MR_ASSIST_LEAN] = (wished - state[MR_ASSIST_LEAN]) / LEANING_S;
 
   double roll = atan2(frame[7], frame[8]), roll_rate = vec_dot(vec_load(tree->cvel + 6 * frame_body), ahead);
-  double stiffness = STIFFNESS * balance->toppling, strength = STRENGTH * balance->toppling;
+  double stiffness = STIFFNESS * balance->toppling, strength = fmax(STRENGTH, ASSIST_STRENGTH * assist) * balance->toppling;
   double damping = 2 * DAMPING_RATIO * sqrt(stiffness * balance->roll_inertia);
   double moment = assist * stiffness * state[MR_ASSIST_LEAN] - (feet + assist) * (stiffness * roll + damping * roll_rate);
   double *applied = tree->xfrc_applied + 6 * frame_body + 3;
   vec_store(applied, vec_along(vec_load(applied), ahead, clamp(moment, -strength, strength)));
+  if (assist > 0) catch_slide(tree, frame_body, ahead, assist * balance->weight);
 
   // at a walk the rider's arms steady the bar, and the tyre scrubs
   int steer = balance->steer.velocity;

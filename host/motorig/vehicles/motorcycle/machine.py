@@ -20,6 +20,7 @@ from motorig.world.world import World
 
 STALL_SHARE = 0.45  # of idle
 CLUTCH_MARGIN = 1.6
+SHORT_OF_A_WHEELIE = 0.9
 HOLDING_SLOPE = 0.15  # the steepest on which the feet keep the bike still
 SCRUB_ARM = 0.003  # m: a standing tyre's friction against steering, over its load
 
@@ -66,7 +67,6 @@ class Machine:
         bike.report = ffi.cast("mr_motorcycle_report *", self.report.ctypes.data)
         bike.sensor.motion = ffi.cast("mr_body_motion *", self.body.ctypes.data)
         bike.sensor.body, bike.sensor.head = tree.body("frame"), (settings.head[0], 0.0, settings.head[1])
-        bike.aids = settings.aids.model_dump()
 
         front_load, rear_load = settings.static_loads
         self.tyres = build_tyre(settings.front, front_load), build_tyre(settings.rear, rear_load)
@@ -120,7 +120,7 @@ class Machine:
         bike, settings = self.c, self.settings
         weight = settings.mass * GRAVITY
         bike.holding_torque = HOLDING_SLOPE * weight * bike.rear.radius
-        bike.balance.toppling = weight * settings.centre[1]
+        bike.balance.weight, bike.balance.toppling = weight, weight * settings.centre[1]
         bike.balance.roll_inertia = sum(b.inertia[0, 0] + b.mass * b.centre[1] ** 2 for b in settings.bodies.present())
         if settings.rider_lean:
             bike.rider_lean = self.multibody.joint("rider_lean")
@@ -135,6 +135,9 @@ class Machine:
 
     def _fit_powertrain(self) -> None:
         drive, settings = self.c.drive, self.settings
+        x, z = settings.centre
+        wheelie_torque = SHORT_OF_A_WHEELIE * settings.mass * GRAVITY * x / z * self.c.rear.radius
+        self.c.aids = {**settings.aids.model_dump(), "wheelie_torque": wheelie_torque}
         if settings.drive:
             drive.direct_torque, drive.direct_power = settings.drive.max_wheel_torque, settings.drive.max_power
             drive.direct_spin = settings.drive.max_speed / self.c.rear.radius
@@ -155,6 +158,7 @@ class Machine:
                 "ratios": [0.0, *settings.overall_ratios],
                 "efficiency": box.efficiency,
                 "clutch_torque": box.clutch_torque or CLUTCH_MARGIN * engine.peak_torque,
+                "launch_torque": wheelie_torque,
                 "shift_time": box.shift_s,
                 "wheel_inertia": self.c.rear.inertia,
                 "wheel_radius": self.c.rear.radius,

@@ -16,8 +16,8 @@ _SPRINGS = {
     "steer": "[steering]",
     "frame_twist": "[frame_twist]",
     "rider_lean": "[rider_lean]",
-    "fork": "[fork]",
-    "swing_arm": "[shock]",
+    "fork": "[fork] or the tyre of [front]",
+    "swing_arm": "[shock] or the tyre of [rear]",
 }
 
 
@@ -71,8 +71,8 @@ def refuse_if_too_stiff(analysis: Analysis) -> None:
         roots, shares = eigenvalues(linear)
         if roots.real.max() < RUNAWAY:
             return
-        coordinate = max(shares, key=lambda name: shares[name][roots.real.argmax()])
-        culprit = _SPRINGS.get(coordinate, "a tyre, in [front] or [rear],")
+        _, coordinate = max((float(share[roots.real.argmax()]), name) for name, share in shares.items())
+        culprit = _SPRINGS.get(coordinate, "a tyre of [front] or [rear]")
     raise InputError(
         f"{analysis.machine.settings.name}: {culprit} is too stiff or too damped for the mass that it moves, "
         f"at steps of {1000 * analysis.step_s:g} ms. Soften it, or check the units of its values and of the inertias."

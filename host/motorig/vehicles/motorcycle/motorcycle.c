@@ -73,30 +73,49 @@ static void apply_forces(mr_multibody *tree) {
   push(tree, bike->rider_lean, bike->leaning_torque * bike->controls.lean);
 }
 
-// All that is held for the length of a tick.
-static void decide(mr_motorcycle *bike, double dt) {
-  const mr_motorcycle_controls *controls = &bike->controls;
-  const mr_aid_cuts *cuts = &bike->aids.cuts;
-  double speed = bike->sensor.motion->speed;
-  mr_aids_decide(&bike->aids, &bike->front, &bike->rear, speed, controls->assist >= AIDED_FROM, dt);
+static int is_aided(const mr_motorcycle *bike, int fitted) { return fitted || bike->controls.assist >= AIDED_FROM; }
 
+static void decide_drive(mr_motorcycle *bike, double speed, double dt) {
+  const mr_motorcycle_controls *controls = &bike->controls;
+  mr_aids *aids = &bike->aids;
+  int aided = is_aided(bike, aids->traction_control);
+  aids->wheelie_cut = aided ? mr_lift_cut(aids->wheelie_cut, &bike->front, dt) : 0;
+  double gripping = mr_traction_limit(&bike->rear, mr_coupled_inertia(&bike->drive), speed);
   mr_powertrain_input input = {
-      .throttle = controls->throttle * (1 - cuts->throttle),
+      .throttle = controls->throttle,
       .clutch = controls->clutch,
       .shift = (int)sign(controls->shift),
       .starter = controls->starter > 0,
       .automatic = controls->automatic > 0,
       .road_speed = speed,
       .wheel_spin = driven_spin(bike),
+      .most_torque = aided ? fmin(gripping, aids->wheelie_torque * (1 - aids->wheelie_cut)) : HUGE_VAL,
   };
-  mr_powertrain_decide(&bike->drive, &input, bike->tree.extra + MR_DRIVE_STATES, dt);
+  bike->cuts.throttle = mr_powertrain_decide(&bike->drive, &input, bike->tree.extra + MR_DRIVE_STATES, dt);
+}
 
-  int driven = bike->drive.gearbox.gears ? bike->drive.gear && bike->drive.engagement > 0 : input.throttle > 0;
-  double holding = driven ? 0 : bike->holding_torque * ramp(fabs(speed), STANDING, STANDING / 2);
-  bike->front.brake_torque = bike->front.max_brake_torque * controls->front_brake * (1 - cuts->front_brake);
-  bike->rear.brake_torque = bike->rear.max_brake_torque * controls->rear_brake * (1 - cuts->rear_brake) + holding;
+static void decide_brakes(mr_motorcycle *bike, double speed, double dt) {
+  mr_aids *aids = &bike->aids;
+  int aided = is_aided(bike, aids->abs);
+  double front = bike->front.max_brake_torque * bike->controls.front_brake;
+  double rear = bike->rear.max_brake_torque * bike->controls.rear_brake;
+  aids->stoppie_cut = aided && front > 0 ? mr_lift_cut(aids->stoppie_cut, &bike->rear, dt) : 0;
+  bike->cuts.front_brake = aided ? 1 - fmin(mr_abs_share(&bike->front, front, speed), 1 - aids->stoppie_cut) : 0;
+  bike->cuts.rear_brake = aided ? 1 - mr_abs_share(&bike->rear, rear, speed) : 0;
+
+  const mr_powertrain *drive = &bike->drive;
+  int driven = drive->gearbox.gears ? drive->gear && drive->engagement > 0 : drive->throttle > 0;
+  double by_feet = driven ? 0 : bike->holding_torque * ramp(fabs(speed), STANDING, STANDING / 2);
+  bike->front.brake_torque = front * (1 - bike->cuts.front_brake);
+  bike->rear.brake_torque = rear * (1 - bike->cuts.rear_brake) + by_feet;
+}
+
+// All that is held for the length of a tick.
+static void decide(mr_motorcycle *bike, double dt) {
+  decide_drive(bike, bike->sensor.motion->speed, dt);
+  decide_brakes(bike, bike->sensor.motion->speed, dt);
   bike->balance.feet = mr_feet_down(vec_length(vec_load(bike->tree.qvel)));
-  bike->balance.assist = controls->assist;
+  bike->balance.assist = bike->controls.assist;
 }
 
 static void report(mr_motorcycle *bike, double dt) {
@@ -116,7 +135,7 @@ static void report(mr_motorcycle *bike, double dt) {
       .gear = drive->gear,
       .clutch = drive->engagement,
       .feet = bike->balance.feet,
-      .cuts = bike->aids.cuts,
+      .cuts = bike->cuts,
       .front = bike->front.report,
       .rear = bike->rear.report,
   };
@@ -131,7 +150,8 @@ void mr_motorcycle_start(mr_motorcycle *bike) {
   bike->balance.first_state = MR_HELP_STATES;
 
   bike->controls = (mr_motorcycle_controls){0};
-  bike->aids.cuts = (mr_aid_cuts){0};
+  bike->cuts = (mr_aid_cuts){0};
+  bike->aids.stoppie_cut = bike->aids.wheelie_cut = 0;
   bike->front.brake_torque = bike->rear.brake_torque = bike->cruise_torque = bike->balance.assist = 0;
   bike->balance.feet = mr_feet_down(vec_length(vec_load(tree->qvel)));
   mr_powertrain_start(&bike->drive, driven_spin(bike) * bike->rear.radius, tree->extra + MR_DRIVE_STATES);
@@ -140,7 +160,13 @@ void mr_motorcycle_start(mr_motorcycle *bike) {
   report(bike, 0);
 }
 
+// Clamps and comparisons would hide one that is not a number.
+static int are_finite(const mr_motorcycle_controls *c) {
+  return isfinite(c->throttle + c->clutch + c->front_brake + c->rear_brake + c->steer_torque + c->lean + c->shift + c->assist);
+}
+
 int mr_motorcycle_step(mr_motorcycle *bike, double dt) {
+  if (!are_finite(&bike->controls)) return 0;
   decide(bike, dt);
   if (!mr_multibody_step(&bike->tree, dt)) return 0;
   report(bike, dt);

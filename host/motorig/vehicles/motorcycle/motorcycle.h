@@ -24,6 +24,10 @@ typedef struct {  // as Controls, in controls.py
   double throttle, clutch, front_brake, rear_brake, steer_torque, lean, shift, starter, automatic, assist;
 } mr_motorcycle_controls;
 
+typedef struct {  // the share of each control that the aids hold back
+  double front_brake, rear_brake, throttle;
+} mr_aid_cuts;
+
 typedef struct {  // each field is a signal
   double steer_angle, steer_rate, fork_travel, swing_arm_angle, rider_lean;
   double engine_rpm, engine_load, starter, gear, clutch, feet;
@@ -48,6 +52,7 @@ typedef struct {
   double holding_torque;                           // with which the feet stop the bike from rolling
 
   mr_motorcycle_controls controls;
+  mr_aid_cuts cuts;
   double cruise_torque;  // on the rear wheel, for an analysis to hold the speed with
   mr_motion_sensor sensor;
   mr_motorcycle_report *report;

@@ -15,12 +15,14 @@ typedef struct {
   int gears;                        // 0 for a direct drive
   double ratios[MR_MAX_GEARS + 1];  // crank over wheel; 0 for neutral, which comes first
   double efficiency, clutch_torque, shift_time, wheel_inertia, wheel_radius;
+  double launch_torque;  // at the wheel: the most with which the automatic pulls away
 } mr_gearbox;
 
 typedef struct {
   double throttle, clutch;
   int shift, starter, automatic;
   double road_speed, wheel_spin;
+  double most_torque;  // that traction control allows at the wheel
 } mr_powertrain_input;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
 
   int lever;                        // its last position
   int pending, matching, locked;    // the shift that is coming; the way that the engine's speed must go after one
+  int slipping;                     // the automatic is slipping the clutch
   double since_shift, since_lever;  // s
   double rolled_off;                // the throttle, for a shift: 0 to 1
   double demand;                    // the throttle of the last few seconds
@@ -42,11 +45,14 @@ typedef struct {
 // Chooses a gear, and sets the states, for rolling at this speed.
 void mr_powertrain_start(mr_powertrain *drive, double road_speed, double *state);
 
-// Works the throttle, clutch, gears and starter for one tick.
-void mr_powertrain_decide(mr_powertrain *drive, const mr_powertrain_input *input, const double *state, double dt);
+// Works the throttle, clutch, gears and starter for one tick. Returns the share that traction control held back.
+double mr_powertrain_decide(mr_powertrain *drive, const mr_powertrain_input *input, const double *state, double dt);
 
 // The torque on the wheel, and the states' rates.
 double mr_powertrain_torque(const mr_powertrain *drive, double wheel_spin, const double *state, double *rate);
+
+// The engine's inertia as the wheel feels it, if the clutch holds.
+double mr_coupled_inertia(const mr_powertrain *drive);
 
 double mr_full_torque(const mr_engine *engine, double speed);
 

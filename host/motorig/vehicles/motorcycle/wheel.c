@@ -45,7 +45,8 @@ void mr_wheel_forces(mr_wheel *wheel, mr_multibody *tree, const mr_ground *groun
   // Sideslip is that of the crown's centre. The tread's own would over-damp weave and wobble against the paper.
   const double *lagged = tree->extra + wheel->first_state;
   double speed = fabs(vec_dot(velocity_at(tree, wheel->carrier, contact), forward));
-  double deflecting_x = -vec_dot(tread_velocity, forward) - speed * lagged[MR_LAGGED_SLIP];
+  wheel->sliding = -vec_dot(tread_velocity, forward);
+  double deflecting_x = wheel->sliding - speed * lagged[MR_LAGGED_SLIP];
   double deflecting_y = vec_dot(velocity_at(tree, wheel->body, crown), left) - speed * lagged[MR_LAGGED_SIDESLIP];
 
   mr_tyre_input input = {

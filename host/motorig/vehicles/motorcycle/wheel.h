@@ -20,6 +20,7 @@ typedef struct {
   const mr_tyre *tyre;
 
   double brake_torque;  // what the brake can hold in this tick
+  double sliding;       // m/s of the tread backwards over the ground
   int hint;
   mr_surface surface;
   mr_wheel_report report;
