@@ -14,14 +14,15 @@ from motorig.signals import Signals
 
 
 class AttachedBoards:
-    def __init__(self, signals: Signals, *settings: HandlebarSettings | SensorsSettings) -> None:
-        """Opens the ports, and starts the emulators. Follow with `connect`."""
+    def __init__(self, signals: Signals, *settings: HandlebarSettings | SensorsSettings, ports: list[str] | None = None) -> None:
+        """Opens the ports, and starts the emulators. Follow with `connect`. `ports` overrides where to look."""
         self.handlebar: Handlebar | None = None
         self.sensors: Sensors | None = None
         self.emulated: dict[str, EmulatedBoard] = {}
         self.boards: list[Board] = []
         with ExitStack() as opened:
-            self.real = find_boards([each for each in settings if each.kind == "real"])
+            real = [each for each in settings if each.kind == "real"]
+            self.real = find_boards(real, ports) if real else {}
             for found in self.real.values():
                 opened.callback(found.port.close)
             for each in settings:

@@ -1,15 +1,20 @@
 """The files that make up the boards' firmware."""
 
 import hashlib
+import json
 from functools import cache
+from pathlib import Path
+from typing import Any
 
 from motorig.errors import InputError, RigError, suggestion
+from motorig.files.output import prepare_output
 from motorig.sources import FIRMWARE, SHARED
 
 # MicroPython's numbers for the architectures, and the processors that we build them for.
 BOARDS = {"pico": (4, "cortex_m0plus"), "pico2": (7, "cortex_m4"), "unix": (2, "")}
 MPY_FORMAT = (6, 3)
 LAUNCHER = "main.py"
+MANIFEST = "motorig-firmware.json"
 
 
 @cache
@@ -44,3 +49,15 @@ def board_for(mpy: int) -> str:
         if architecture == mpy >> 10 & 0xF:
             return board
     raise RigError("This is not a Pico or a Pico 2 running ARM code. Install its ARM .uf2 with `motorig flash --uf2`.")
+
+
+def write_firmware(board: str, folder: Path, overwrite: bool = False) -> dict[str, Any]:
+    """Returns the manifest, which is written too. An earlier build is replaced, but no other file is."""
+    files = build_firmware(board)
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    manifest = {"format": 1, "board": board, "version": firmware_version(), "sha256": digests}
+    files = files | {MANIFEST: json.dumps(manifest, indent=2).encode()}
+    paths = [prepare_output(folder / name, overwrite or (folder / MANIFEST).exists()) for name in files]
+    for path in paths:
+        path.write_bytes(files[path.name])
+    return manifest

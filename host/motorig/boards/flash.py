@@ -56,7 +56,7 @@ def digest(path):
     return binascii.hexlify(total.digest()).decode()
 """
 # Firmware that has run leaves the watchdog on for good, and it then needs feeding.
-_FEED = "machine.WDT(timeout=8000)"
+FEED = "import machine; machine.WDT(timeout=8000)"
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ def _stop_firmware(name: str) -> None:
 
 
 @contextmanager
-def _prompt(name: str) -> Iterator[Any]:
+def board_prompt(name: str) -> Iterator[Any]:
+    """mpremote's transport at the raw prompt, with the firmware stopped. Run FEED at least every 8 s."""
     transports = import_extra("mpremote.transport_serial", "firmware")
     _stop_firmware(name)
     try:
@@ -105,7 +106,7 @@ def _prompt(name: str) -> Iterator[Any]:
 
 def _copy(board: Any, path: str, content: bytes, copied: Callable[[int], None]) -> None:
     def on_chunk(written: int, _: int) -> None:
-        board.exec(_FEED)
+        board.exec(FEED)
         copied(written)
 
     board.fs_writefile(path, content, CHUNK_BYTES, on_chunk)
@@ -149,13 +150,13 @@ def flash_port(
 ) -> Flashed:
     """With no `role`, the board keeps the one that it has."""
     progress("stopping the firmware", 0.0)
-    with _prompt(name) as board:
+    with board_prompt(name) as board:
         board.exec(_HELPERS)
         version, mpy, unique_id, current = board.eval(
             "(sys.implementation.version[:2], getattr(sys.implementation, '_mpy', 0), machine.unique_id(), current())"
         )
         _, slot, has_role, replaced = current if len(current) == 4 else [None] * 4
-        board.exec(_FEED)
+        board.exec(FEED)
         try:
             if board_id not in (None, unique_id.hex()):
                 raise InputError(
@@ -182,5 +183,5 @@ def _build_while_feeding(board: Any, kind: str, progress: Progress) -> dict[str,
     with ThreadPoolExecutor(1) as builder:
         build = builder.submit(build_firmware, kind)
         while not wait([build], timeout=1).done:
-            board.exec(_FEED)
+            board.exec(FEED)
         return build.result()

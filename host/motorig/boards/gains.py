@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 # The integral acts four times slower than the loop, which leaves the loop's phase margin nearly whole.
 INTEGRAL_SHARE = 0.25
-FULL_FRICTION_RATE = 0.02  # rad/s of the model's steering at which friction is fully compensated
+FULL_FRICTION_RATE = 0.01  # rad/s of the model's steering at which friction is fully compensated
 SOFT_STOP_DEG = 5.0  # before the lock
 SUPPLY_TOLERANCE = 0.2
 MAX_SUPPLY = 33.6  # V, the Sabertooth's
@@ -56,7 +56,7 @@ def handlebar_gains(settings: "HandlebarSettings") -> dict[str, float]:
         "sensor_smoothing": smoothing(settings.sensor_filter_hz),
         "friction": friction,
         "friction_slope": friction / FULL_FRICTION_RATE,
-        "drag": 0 * left_over * motor.torque_per_amp**2 / motor.resistance,
+        "drag": left_over * motor.torque_per_amp**2 / motor.resistance + feel.drag,
         "centring": feel.centring,
         "max_centring": feel.max_centring_nm if feel.centring else 0.0,
         "stop_stiffness": feel.stop_stiffness,

@@ -113,7 +113,7 @@ def check_stability(settings: "HandlebarSettings") -> None:
         )
     for clamped, loop, advice in (
         (True, "torque loop", "Lower bandwidth_hz or sensor_filter_hz"),
-        (False, "coupling", "Lower stiffness, bring damping nearer 5, or raise bandwidth_hz"),
+        (False, "coupling", "Lower stiffness, bring damping nearer 8, or raise bandwidth_hz"),
     ):
         pole = Loops(settings, clamped=clamped).worst_pole
         if pole.real >= 0:

@@ -3,7 +3,10 @@
 from pathlib import Path
 from typing import Self
 
+from motorig.boards.finding import candidate_ports
 from motorig.boards.settings import HandlebarSettings, SensorsSettings
+from motorig.errors import InputError, suggestion
+from motorig.files.changes import Changes, save_changes, with_changes
 from motorig.files.settings import Settings, load_settings
 from motorig.ride.view_settings import ViewSettings
 from motorig.rig.settings import PlatformSettings
@@ -24,6 +27,16 @@ class BenchSettings(Settings):
     def has_hardware(self) -> bool:
         return "real" in (self.handlebar.kind, self.sensors.kind, self.platform.kind)
 
+    def boards_in(self, role: str | None) -> list[HandlebarSettings | SensorsSettings]:
+        """The board with this role, or for None both."""
+        if chosen := [board for board in self.boards if role in (None, board.role)]:
+            return chosen
+        raise InputError(f"There is no role called '{role}'. {suggestion(str(role), (b.role for b in self.boards))}")
+
+    def real_ports(self) -> list[str]:
+        """Where a real board of either role may be."""
+        return candidate_ports(board for board in self.boards if board.kind == "real")
+
     def with_boards(self, kind: str | None) -> Self:
         """As `--boards` asks: each board that is not absent becomes sim, micropython or, for none, absent."""
         update = {"kind": "absent" if kind == "none" else kind}
@@ -33,3 +46,9 @@ class BenchSettings(Settings):
 
 def load_bench(path: Path | None) -> BenchSettings:
     return BenchSettings() if path is None else load_settings(BenchSettings, path)
+
+
+def save_handlebar(path: Path, changes: Changes) -> None:
+    """Write these keys of [handlebar], unless they would leave a file that cannot be used."""
+    with_changes(load_bench(path).handlebar, changes, f"{path} was not changed")
+    save_changes(path, {f"handlebar.{key}": value for key, value in changes.items()})

@@ -32,7 +32,9 @@ def traceback(error: Exception) -> bytes:
 def _execute(source: bytearray, names: dict) -> None:
     complaint = b""
     try:
-        exec(bytes(source), names)
+        if not all(0 < byte < 128 for byte in source):  # frames from a host that has not noticed the firmware's end
+            raise SyntaxError("invalid syntax")
+        exec(source.decode(), names)
     except Exception as error:
         complaint = traceback(error)
     write(b"\x04" + complaint + b"\x04>")

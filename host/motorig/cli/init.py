@@ -1,0 +1,41 @@
+"""`motorig init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from motorig.cli.common import AsJson, Overwrite, report
+from motorig.errors import InputError, suggestion
+
+BOARD_KINDS = ("emulated", "sim", "micropython", "real", "absent")
+PLATFORM_KINDS = ("emulated", "real", "absent")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(init)
+
+
+def init(
+    file: Annotated[Path, Argument(help="The bench file to write.")] = Path("bench.toml"),
+    handlebar: Annotated[str, Option(help="sim, micropython, real or absent.")] = "sim",
+    sensors: Annotated[str, Option(help="sim, micropython, real or absent.")] = "sim",
+    platform: Annotated[str, Option(help="emulated, real or absent.")] = "emulated",
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a commented bench file, in which any part is real, emulated or absent."""
+    from motorig.commission.template import bench_text
+    from motorig.files.output import prepare_output, replace_text
+
+    kinds = {"handlebar": handlebar, "sensors": sensors, "platform": platform}
+    for part, kind in kinds.items():
+        allowed = PLATFORM_KINDS if part == "platform" else BOARD_KINDS
+        if kind not in allowed:
+            raise InputError(f"--{part} cannot be '{kind}'. {suggestion(kind, allowed)}")
+        if part != "platform" and kind == "emulated":
+            kinds[part] = "sim"
+    replace_text(prepare_output(file, overwrite), bench_text(kinds))
+    first = "Add its [platform.link], then" if platform == "real" else "Next,"
+    report({"bench": str(file), **kinds}, f"Wrote {file}. {first} run: motorig doctor --bench {file}", as_json)

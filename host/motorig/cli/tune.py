@@ -1,0 +1,56 @@
+"""`motorig tune`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from motorig.cli.common import AsJson, BenchFile, Overwrite, report
+from motorig.errors import InputError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(tune)
+
+
+def tune(
+    bandwidth: Annotated[float | None, Option(help="Of the torque loop, in Hz.")] = None,
+    stiffness: Annotated[float | None, Option(help="Of the coupling to the model, in N m/rad.")] = None,
+    damping: Annotated[float | None, Option(help="Of the coupling, in N m s/rad.")] = None,
+    bench: BenchFile = None,
+    save: Annotated[bool, Option("--save", help="Write what was given into the bench file.")] = False,
+    plot: Annotated[Path | None, Option(help="The plots' .html page. By default a new file.")] = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Turn a bandwidth into gains, with margins and step and Bode plots. Unstable gains are refused."""
+    from motorig import plots
+    from motorig.boards.gains import handlebar_gains
+    from motorig.commission.tune import describe_prediction, predict, tuning_figure
+    from motorig.files.changes import with_changes
+    from motorig.files.output import prepare_output, unused_name
+    from motorig.ride.bench import load_bench, save_handlebar
+    from motorig.units import TICK_S
+
+    if save and not bench:
+        raise InputError("--save needs a bench file. Make one with `motorig init`, and pass it with --bench.")
+    given = {"bandwidth_hz": bandwidth, "stiffness": stiffness, "damping": damping}
+    changes = {key: value for key, value in given.items() if value is not None}
+    settings = with_changes(load_bench(bench).handlebar, changes, "tune")
+    page = prepare_output(plot or unused_name(Path("tune.html")), overwrite)
+
+    gains, prediction = handlebar_gains(settings), predict(settings)
+    kp, ki, feed_forward = gains["kp"], gains["ki_dt"] / TICK_S, gains["feed_forward"]
+    lines = [
+        f"For {settings.bandwidth_hz:g} Hz: kp {kp:.3g} V/N m, ki {ki:.3g} V/N m s, feed-forward {feed_forward:.3g} V/N m.",
+        *describe_prediction(prediction),
+    ]
+    plots.write_page(page, "motorig tune", [*map(plots.text_html, lines), plots.figure_html(tuning_figure(settings))])
+    lines.append(f"Plots are in {page}")
+    if save and bench:
+        save_handlebar(bench, changes)
+        lines.append(f"Saved in {bench}")
+    result = {key: getattr(settings, key) for key in given} | {"kp": kp, "ki": ki, "feed_forward": feed_forward}
+    report(result | asdict(prediction), "\n".join(lines), as_json)

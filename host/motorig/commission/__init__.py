@@ -1,0 +1,1 @@
+"""Bringing a bench to life: flash, check, calibrate, identify and tune its boards."""
