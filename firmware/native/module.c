@@ -1,4 +1,5 @@
 // The native module `motorig_core`. Its functions only check their buffers and call shared/.
+#include "euler.h"
 #include "handlebar.h"
 #include "names.h"
 #include "runtime.h"
@@ -33,6 +34,12 @@ static mp_object sensors_tick(mp_object memory, mp_object io, mp_object unused) 
   return mp_none();
 }
 
+static mp_object euler_run(mp_object memory, mp_object words, mp_object count) {
+  size_t length = (size_t)mp_get_int(count) & 0xFFFFFF;
+  mr_euler_run(AS(mr_euler, memory), mp_buffer(words, 4 * length, 4, NULL), (int32_t)length);
+  return mp_none();
+}
+
 __attribute__((section(".entry"))) mp_object mr_module_entry(mp_object self) {
   mp_object outer = mp_swap_globals(mp_module_globals(self));
   mp_export(NAME_receive, mp_new_function(receive));
@@ -40,6 +47,7 @@ __attribute__((section(".entry"))) mp_object mr_module_entry(mp_object self) {
   mp_export(NAME_calibration_file, mp_new_function(calibration_file));
   mp_export(NAME_handlebar_tick, mp_new_function(handlebar_tick));
   mp_export(NAME_sensors_tick, mp_new_function(sensors_tick));
+  mp_export(NAME_euler_run, mp_new_function(euler_run));
   mp_export(NAME_HANDLEBAR_BYTES, mp_new_int(sizeof(mr_handlebar)));
   mp_export(NAME_SENSORS_BYTES, mp_new_int(sizeof(mr_sensors)));
   mp_swap_globals(outer);

@@ -9,6 +9,7 @@ enum {
   NAME_calibration_file,
   NAME_handlebar_tick,
   NAME_sensors_tick,
+  NAME_euler_run,
   NAME_HANDLEBAR_BYTES,
   NAME_SENSORS_BYTES,
 };

@@ -14,7 +14,9 @@ from motorig.signals import Signals
 
 
 class AttachedBoards:
-    def __init__(self, signals: Signals, *settings: HandlebarSettings | SensorsSettings, ports: list[str] | None = None) -> None:
+    def __init__(
+        self, signals: Signals, *settings: HandlebarSettings | SensorsSettings, ports: list[str] | None = None
+    ) -> None:
         """Opens the ports, and starts the emulators. Follow with `connect`. `ports` overrides where to look."""
         self.handlebar: Handlebar | None = None
         self.sensors: Sensors | None = None

@@ -5,29 +5,20 @@ at any moment the board starts the old version or the new, or waits at its promp
 """
 
 import hashlib
-import io
-import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import closing, contextmanager, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
-from motorig.boards.finding import sleep_a_tick
 from motorig.boards.firmware import LAUNCHER, board_for, build_firmware, firmware_version
-from motorig.boards.link import BoardLink
-from motorig.boards.port import SerialPort
-from motorig.boards.schema import MESSAGES
-from motorig.errors import InputError, RigError, import_extra
-from motorig.signals import Signals
+from motorig.boards.prompt import FEED_WATCHDOG, prompt
+from motorig.errors import InputError, RigError
 
 LAYOUT = "1"
 HOME = "motorig"
 CALIBRATION_FILE = f"{HOME}/calibration"
 OLDEST_MICROPYTHON = (1, 26)  # for hard timers
 CHUNK_BYTES = 1024
-REPLY_S = 10
-LISTENING_TICKS = 300
 
 # Told each stage, and the share of the work that is done.
 Progress = Callable[[str, float], None]
@@ -55,8 +46,6 @@ def digest(path):
             total.update(chunk)
     return binascii.hexlify(total.digest()).decode()
 """
-# Firmware that has run leaves the watchdog on for good, and it then needs feeding.
-FEED = "import machine; machine.WDT(timeout=8000)"
 
 
 @dataclass(frozen=True)
@@ -69,44 +58,9 @@ class Flashed:
     replaced: str | None
 
 
-def _stop_firmware(name: str) -> None:
-    """It reads Ctrl-C as data, so it has to be asked. A board that is at its prompt is sent nothing."""
-    with closing(SerialPort(name)) as port:
-        link = BoardLink("handlebar", port, Signals())
-        if not link.answers(lambda: None, lambda: link.endpoint.heard, sleep_a_tick, LISTENING_TICKS):
-            return
-        quiet_ticks, newest = 0, None
-        for tick in range(10 * LISTENING_TICKS):
-            if link.endpoint.received != newest and tick % 20 == 0:
-                newest, quiet_ticks = link.endpoint.received, 0
-                link.send(MESSAGES["leave"])
-            sleep_a_tick()
-            link.poll()
-            if (quiet_ticks := quiet_ticks + 1) > LISTENING_TICKS // 3:
-                return
-    raise RigError(f"The firmware on {name} does not stop. Power the board off and on, and try again.")
-
-
-@contextmanager
-def board_prompt(name: str) -> Iterator[Any]:
-    """mpremote's transport at the raw prompt, with the firmware stopped. Run FEED at least every 8 s."""
-    transports = import_extra("mpremote.transport_serial", "firmware")
-    _stop_firmware(name)
-    try:
-        with closing(transports.SerialTransport(name, timeout=REPLY_S)) as board:
-            with redirect_stdout(io.StringIO()):  # on failure mpremote prints whatever it has read
-                board.enter_raw_repl(soft_reset=False)
-            yield board
-    except (transports.TransportError, OSError, struct.error) as error:
-        raise RigError(
-            f"Flashing {name} stopped ({str(error).strip().splitlines()[-1]}). The board keeps its calibration, and "
-            "has its old firmware or the new one whole. Check the cable and that MicroPython is on it, then try again."
-        ) from None
-
-
 def _copy(board: Any, path: str, content: bytes, copied: Callable[[int], None]) -> None:
     def on_chunk(written: int, _: int) -> None:
-        board.exec(FEED)
+        board.exec(FEED_WATCHDOG)
         copied(written)
 
     board.fs_writefile(path, content, CHUNK_BYTES, on_chunk)
@@ -150,13 +104,17 @@ def flash_port(
 ) -> Flashed:
     """With no `role`, the board keeps the one that it has."""
     progress("stopping the firmware", 0.0)
-    with board_prompt(name) as board:
+    failure = (
+        f"Flashing {name} stopped ({{cause}}). The board keeps its calibration, and has its old firmware or the new "
+        "one whole. Check the cable, and that MicroPython is on it, then try again."
+    )
+    with prompt(name, failure) as board:
         board.exec(_HELPERS)
         version, mpy, unique_id, current = board.eval(
             "(sys.implementation.version[:2], getattr(sys.implementation, '_mpy', 0), machine.unique_id(), current())"
         )
         _, slot, has_role, replaced = current if len(current) == 4 else [None] * 4
-        board.exec(FEED)
+        board.exec(FEED_WATCHDOG)
         try:
             if board_id not in (None, unique_id.hex()):
                 raise InputError(
@@ -183,5 +141,5 @@ def _build_while_feeding(board: Any, kind: str, progress: Progress) -> dict[str,
     with ThreadPoolExecutor(1) as builder:
         build = builder.submit(build_firmware, kind)
         while not wait([build], timeout=1).done:
-            board.exec(FEED)
+            board.exec(FEED_WATCHDOG)
         return build.result()

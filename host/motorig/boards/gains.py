@@ -13,10 +13,12 @@ if TYPE_CHECKING:
 
 # The integral acts four times slower than the loop, which leaves the loop's phase margin nearly whole.
 INTEGRAL_SHARE = 0.25
-FULL_FRICTION_RATE = 0.01  # rad/s of the model's steering at which friction is fully compensated
+FULL_FRICTION_RATE = 0.02  # rad/s of the model's steering at which friction is fully compensated
 SOFT_STOP_DEG = 5.0  # before the lock
 SUPPLY_TOLERANCE = 0.2
 MAX_SUPPLY = 33.6  # V, the Sabertooth's
+PACKET_S = 10 * 10 / 115200  # a Sabertooth acts when the packet's last bit has come
+WOBBLE_RESERVE_S, SENSOR_LAG_S = 1.8e-3, 0.7e-3  # chosen in simulation, with both motorcycles at 60 m/s
 COPPER = 0.00393  # per K
 DERATING_SHARE = 0.25  # of the winding's allowed rise, over which the cap falls to the continuous torque
 
@@ -62,6 +64,16 @@ def handlebar_gains(settings: "HandlebarSettings") -> dict[str, float]:
         "stop_stiffness": feel.stop_stiffness,
         "stop_damping": feel.stop_damping,
     }
+
+
+def torque_lag(settings: "HandlebarSettings") -> float:
+    """The round trip, in seconds, with which the model feels the bar as it is.
+
+    The link delays what the model feels, which damps its steering and so feeds the weave. The torque loop's lag does
+    the opposite, and feeds the wobble. Leading the model's angle by their difference cancels the two.
+    """
+    loop = 1 / (math.tau * settings.bandwidth_hz) + (PACKET_S if settings.driver == "sabertooth" else 0.0)
+    return loop + WOBBLE_RESERVE_S + (0.0 if settings.feedback == "estimated" else SENSOR_LAG_S)
 
 
 def supply_band(settings: "HandlebarSettings") -> tuple[float, float]:

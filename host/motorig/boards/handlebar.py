@@ -6,7 +6,7 @@ from typing import Any
 from motorig._core import lib
 from motorig.boards.board import Board
 from motorig.boards.calibration import HandlebarCalibration
-from motorig.boards.gains import handlebar_gains, handlebar_limits
+from motorig.boards.gains import handlebar_gains, handlebar_limits, torque_lag
 from motorig.boards.link import PATIENCE_TICKS, Wait
 from motorig.boards.port import Port
 from motorig.boards.schema import MESSAGES
@@ -18,7 +18,7 @@ from motorig.units import TICK_S
 
 HOMING_S = (lib.MR_HOMING_TICKS + 16) * TICK_S
 _GAINS, _LIMITS = MESSAGES["handlebar_gains"], MESSAGES["handlebar_limits"]
-_COUPLING = MESSAGES["handlebar_status"].index["torque_coupling"]
+_COUPLING, _ROUND_TRIP = (MESSAGES["handlebar_status"].index[name] for name in ("torque_coupling", "link_round_trip"))
 
 
 class Handlebar(Board):
@@ -27,9 +27,11 @@ class Handlebar(Board):
 
     def __init__(self, port: Port, settings: HandlebarSettings, signals: Signals) -> None:
         super().__init__(port, signals)
-        self.settings = settings
+        self._adopt(settings)
         self._nonce = 0
-        self._reaction_gain = -1 / settings.feel.strength
+
+    def _adopt(self, settings: HandlebarSettings) -> None:
+        self.settings, self._reaction_gain, self._lag = settings, -1 / settings.feel.strength, torque_lag(settings)
 
     @property
     def reaction(self) -> float:
@@ -53,7 +55,7 @@ class Handlebar(Board):
         if handlebar_limits(settings) != handlebar_limits(self.settings):
             raise InputError("The handlebar's limits and hardware change only while it is disarmed. Start it again.")
         self.link.send(_GAINS, _GAINS.pack(**handlebar_gains(settings)))
-        self.settings, self._reaction_gain = settings, -1 / settings.feel.strength
+        self._adopt(settings)
 
     def arm(self, wait: Wait, *, probe: bool = False) -> None:
         """Switch the motor on, or raise the board's reason. From now on it needs a `command` on every tick.
@@ -82,6 +84,10 @@ class Handlebar(Board):
             self.release()
             raise FaultError(self.role, "not_finite", "Its command was not a finite number. Check the vehicle's file.")
         self.link.flush(length)
+
+    def follow(self, angle: float, rate: float, coupling: float = 1.0) -> None:
+        """As `command`, for a model that receives `reaction`: it allows for the link's delay."""
+        self.command(angle + rate * (self.link.values.item(_ROUND_TRIP) - self._lag), rate, 0.0, coupling)
 
     def release(self) -> None:
         self.link.send(MESSAGES["release"])

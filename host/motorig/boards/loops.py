@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from motorig.boards.gains import angle_per_count, handlebar_gains
+from motorig.boards.gains import PACKET_S, angle_per_count, handlebar_gains
 from motorig.signals import Floats
 from motorig.units import TICK_S
 
 if TYPE_CHECKING:
     from motorig.boards.settings import HandlebarSettings
 
-PACKET_S = 10 * 10 / 115200  # a Sabertooth acts when the packet's last bit has come
 MAX_RIPPLE_NM = 3.0  # from one count of the encoder
 
 STATES = (
@@ -113,7 +112,7 @@ def check_stability(settings: "HandlebarSettings") -> None:
         )
     for clamped, loop, advice in (
         (True, "torque loop", "Lower bandwidth_hz or sensor_filter_hz"),
-        (False, "coupling", "Lower stiffness, bring damping nearer 8, or raise bandwidth_hz"),
+        (False, "coupling", "Lower stiffness, bring damping nearer 10, or raise bandwidth_hz"),
     ):
         pole = Loops(settings, clamped=clamped).worst_pole
         if pole.real >= 0:

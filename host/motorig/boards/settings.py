@@ -52,9 +52,9 @@ class FeelSettings(Settings):
     strength: float = Field(1.0, ge=0.25, le=2)  # the rider feels the model's torque times this
     centring: float = Field(0.0, ge=0, le=200)  # N m/rad of an extra spring towards the centre
     max_centring_nm: float = Field(2.0, ge=0, le=10)
-    friction_share: float = Field(1.0, ge=0, le=1)  # of the drive's friction that is compensated
+    friction_share: float = Field(0.95, ge=0, le=1)  # of the drive's friction that is compensated
     # N m s/rad to compensate besides: behind a delayed spring, the bar's inertia acts on the weave as a damper
-    drag: float = Field(0.5, ge=0, le=2)
+    drag: float = Field(1.5, ge=0, le=3)
     stop_stiffness: float = Field(300.0, ge=0, le=1000)  # N m/rad
     stop_damping: float = Field(3.0, ge=0, le=10)  # N m s/rad
 
@@ -81,11 +81,11 @@ class HandlebarSettings(BoardSettings):
     arming_offset_deg: float = Field(15.0, ge=1, le=85)  # the bar must be this near the centre to arm
 
     bandwidth_hz: float = Field(200.0, ge=5, le=400)
-    sensor_filter_hz: float = Field(30.0, ge=1, le=500)
+    sensor_filter_hz: float = Field(80.0, ge=1, le=500)
     rate_filter_hz: float = Field(150.0, ge=10, le=500)
     back_emf_share: float = Field(0.8, ge=0, le=0.8)  # all of it would run away on a high supply
-    stiffness: float = Field(1200.0, ge=0, le=5000)  # N m/rad, between the bar and the model
-    damping: float = Field(8.0, ge=0, le=100)  # N m s/rad
+    stiffness: float = Field(1500.0, ge=0, le=5000)  # N m/rad, between the bar and the model
+    damping: float = Field(10.0, ge=0, le=100)  # N m s/rad
     feel: FeelSettings = FeelSettings()
 
     # A real board keeps its own. This is the copy that `calibrate --restore` uses, and how an emulated rig is built.

@@ -104,7 +104,9 @@ def calibrate_handlebar(boards: AttachedBoards, operator: Operator) -> Handlebar
     centre = _hold_bar(boards, handlebar, operator, "Set the bar straight ahead.", 0.0)
     pot_travel, turned = left - right
     if abs(pot_travel) < LEAST_POT_TRAVEL:
-        raise RigError(f"The potentiometer moved by only {abs(pot_travel):.0f} counts. Check that it turns with the bar.")
+        raise RigError(
+            f"The potentiometer moved by only {abs(pot_travel):.0f} counts. Check that it turns with the bar."
+        )
     if abs(abs(turned) / (2 * lock) - 1) > SWEEP_TOLERANCE:
         raise RigError(
             f"The encoder counted {abs(turned) / angle_per_count(settings):.0f} from lock to lock, which is "

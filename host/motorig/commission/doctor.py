@@ -67,7 +67,9 @@ def _check_identity(board: Board, settings: HandlebarSettings | SensorsSettings)
     role, hello = board.role, board.link.hello
     where = getattr(board.link.port, "name", settings.kind)
     if settings.kind == "real" and hello.is_emulated:
-        yield Finding(role, "port", "warning", f"The board on {where} is an emulator. Name a real board's port to ride.")
+        yield Finding(
+            role, "port", "warning", f"The board on {where} is an emulator. Name a real board's port to ride."
+        )
     else:
         yield Finding(role, "port", "ok", f"Board {hello.id} on {where}.")
     if hello.firmware == firmware_version():
@@ -120,7 +122,9 @@ def check_platform(settings: PlatformSettings) -> Finding:
             if status := link.receive():
                 break
         else:
-            return Finding("platform", "link", "failed", "It does not answer. Check its power, cable and [platform.link].")
+            return Finding(
+                "platform", "link", "failed", "It does not answer. Check its power, cable and [platform.link]."
+            )
     if status.fault:
         return Finding("platform", "link", "failed", f"It reports {status.fault}. Clear that at the platform.")
     return Finding("platform", "link", "ok", f"The {settings.kind} platform answers.")
@@ -129,7 +133,7 @@ def check_platform(settings: PlatformSettings) -> Finding:
 def _check_computer(bench: BenchSettings) -> Iterator[Finding]:
     missing = [name for name in ("mpremote", "ziglang") if importlib.util.find_spec(name) is None]
     if missing and any(board.kind == "real" for board in bench.boards):
-        text = f"Flashing needs {' and '.join(missing)}. In motorig's folder, run: pip install \".[firmware]\""
+        text = f'Flashing needs {" and ".join(missing)}. In motorig\'s folder, run: pip install ".[firmware]"'
         yield Finding("computer", "tools", "warning", text)
     else:
         yield Finding("computer", "tools", "ok", f"motorig {version('motorig')} on Python {sys.version.split()[0]}.")

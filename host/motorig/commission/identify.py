@@ -21,14 +21,34 @@ from motorig.units import TICK_S
 
 # Half-cycles of a square wave, as (N m, ticks). Slow ones at several sizes part friction from back-EMF, and quick
 # ones part inertia from inductance and delay. Each is followed by its opposite, so the bar ends where it began.
-SWINGS = [(2.5, 200), (4, 150), (6, 100), (3, 60), (6, 40), (5, 25), (6, 16), (4, 11), (6, 7), (6, 4), (6, 16), (2, 150)]
+SWINGS = [
+    (2.5, 200),
+    (4, 150),
+    (6, 100),
+    (3, 60),
+    (6, 40),
+    (5, 25),
+    (6, 16),
+    (4, 11),
+    (6, 7),
+    (6, 4),
+    (6, 16),
+    (2, 150),
+]
 REPEATS = 3
 MOST_TORQUE_NM = max(torque for torque, _ in SWINGS)
 MOST_TRAVEL = 0.35  # rad from where the run began
 WINDOW_TICKS = 4  # speeds are compared over this, since an angle would drift
 WORST_FIT = 0.9
 
-UNITS = {"resistance": "ohm", "inductance": "H", "back_emf": "V s/rad", "friction": "N m", "inertia": "kg m²", "delay": "s"}
+UNITS = {
+    "resistance": "ohm",
+    "inductance": "H",
+    "back_emf": "V s/rad",
+    "friction": "N m",
+    "inertia": "kg m²",
+    "delay": "s",
+}
 WITHOUT_SENSOR = (
     "Without a current or torque sensor the resistance cannot be identified, so it is the bench file's. Inductance, "
     "friction and inertia are known only relative to it: if it is 10 % off, so are they. Measure it with a meter."

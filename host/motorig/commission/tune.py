@@ -103,5 +103,7 @@ def describe_prediction(prediction: Prediction) -> list[str]:
     ]
     for name, loop in (("Torque loop", prediction.torque_loop), ("Coupling", prediction.coupling)):
         warning = " That is thin: expect the bar to ring." if loop.are_thin else ""
-        lines.append(f"{name}: phase margin {figure(loop.phase_deg, '°')}, gain margin {figure(loop.gain_db, ' dB')}.{warning}")
+        lines.append(
+            f"{name}: phase margin {figure(loop.phase_deg, '°')}, gain margin {figure(loop.gain_db, ' dB')}.{warning}"
+        )
     return lines

@@ -56,5 +56,7 @@ def install_uf2(path: Path, drive: Path | None = None) -> str:
     try:
         (drives[0] / "micropython.uf2").write_bytes(image)
     except OSError as error:
-        raise RigError(f"Copying to {drives[0]} stopped ({error.strerror}). Enter BOOTSEL mode and try again.") from None
+        raise RigError(
+            f"Copying to {drives[0]} stopped ({error.strerror}). Enter BOOTSEL mode and try again."
+        ) from None
     return name

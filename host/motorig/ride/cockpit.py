@@ -108,7 +108,7 @@ class BoardCockpit(Cockpit):
 
     def steer(self, angle: float, rate: float, coupling: float) -> None:
         if self.handlebar:
-            self.handlebar.command(angle, rate, 0.0, coupling)
+            self.handlebar.follow(angle, rate, coupling)
         self._ticks += 1
         if self._ticks % TICKS_PER_EFFECT == 0 and self.sensors:
             # they fade with the bar, when the ride pauses or the rider falls
