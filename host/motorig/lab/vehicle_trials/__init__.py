@@ -1,0 +1,1 @@
+"""What the experiments on vehicles share: logging a run, the robots' course, and their plots."""

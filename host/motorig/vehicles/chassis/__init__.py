@@ -1,0 +1,1 @@
+"""The four-wheel chassis of Chekin and Kukovinets."""

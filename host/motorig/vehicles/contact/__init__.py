@@ -1,0 +1,1 @@
+"""Penalty contact and dry friction, and the implicit step that their stiffness needs."""
