@@ -33,6 +33,9 @@ def ride(
     assist: Annotated[float | None, Option(help="Balance assist, from 0 (none) to 1 (full).")] = None,
     laps: Annotated[int | None, Option(help="End after this many laps.")] = None,
     seconds: Annotated[float | None, Option(help="End after this much ride time.")] = None,
+    changes: Annotated[
+        list[str] | None, Option("--set", help="A setting of the vehicle, cueing or bench, as cueing.lean_share=0.2.")
+    ] = None,
     fast: Annotated[bool, Option("--fast", help="Run in lock-step, as fast as possible.")] = False,
     out: Annotated[Path | None, Option(help="The recording. By default a new file in recordings/.")] = None,
     view: Annotated[bool, Option("--view", help="Open the 3D view, for a screen or a headset.")] = False,
@@ -44,10 +47,12 @@ def ride(
 ) -> None:
     """Ride, and record it. With no end given, the virtual rider does one lap, and a script runs to its last row."""
     chosen = {name: value for name, value in locals().items() if value is not None and name not in NOT_OPTIONS}
+    from motorig.files.changes import parse_changes
     from motorig.ride.options import RideOptions
     from motorig.ride.ride import Ride
 
     chosen |= {"out": out or _new_recording(), "status": True, "bridges": tuple(bridge or ())}
+    chosen["changes"] = parse_changes(changes or [])
     if view or view_host or rider == "keys":
         from motorig.ride.viewer import ride_with_view
 

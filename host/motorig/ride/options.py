@@ -1,12 +1,14 @@
 """What the user chooses about a ride."""
 
 import math
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 from motorig.cueing.loading import DEFAULT_CUEING
 from motorig.errors import InputError, suggestion
+from motorig.ride.parts import check_parts
 from motorig.telemetry.bridge_kinds import find_bridge
 from motorig.vehicles.loading import DEFAULT_VEHICLE
 
@@ -30,6 +32,7 @@ class RideOptions:
     out: Path | None = None  # the recording
     overwrite: bool = False
     status: bool = False  # show the live status
+    changes: Mapping[str, Any] = field(default_factory=dict)  # such as {"vehicle.bodies.rider.mass": 90}
     scope: bool = False
     bridges: tuple[str, ...] = ()  # each KIND or KIND=HOST:PORT
 
@@ -37,6 +40,7 @@ class RideOptions:
         return {key: str(value) if isinstance(value, Path) else value for key, value in asdict(self).items()}
 
     def __post_init__(self) -> None:
+        check_parts(self.changes)
         for choice in self.bridges:
             find_bridge(choice)
         if self.fast and (self.scope or self.bridges or self.rider == "bridge"):

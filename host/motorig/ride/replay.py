@@ -28,7 +28,7 @@ from motorig.telemetry.stream import Json, Sink, Stream
 from motorig.units import TICK_S
 
 MEASURED = ("rig/pose/", "rig/delay", *(f"ride/{name}" for name in TIMING_UNITS))
-SHAPING_OPTIONS = ("track", "vehicle", "cueing", "start_speed")
+SHAPING_OPTIONS = ("track", "vehicle", "cueing", "start_speed", "changes")
 
 
 class RecordedCockpit(Cockpit):

@@ -10,16 +10,17 @@ from typing import Any, Self
 
 from motorig.controls import CONTROL_UNITS, Controls, control_values
 from motorig.cueing.algorithm import Cueing
-from motorig.cueing.loading import load_cueing
+from motorig.cueing.loading import make_cueing
 from motorig.errors import InputError
 from motorig.faults import Fault, FaultError
 from motorig.files.archive import Archive, reading_through
 from motorig.files.output import prepare_output
-from motorig.ride.bench import BenchSettings, load_bench
+from motorig.ride.bench import BenchSettings
 from motorig.ride.clock import LockStep, WallClock
 from motorig.ride.cockpit import Cockpit, open_cockpit
 from motorig.ride.options import RideOptions
 from motorig.ride.outputs import open_stream
+from motorig.ride.parts import changed_bench, changed_cueing, changed_vehicle
 from motorig.ride.riders import load_rider
 from motorig.ride.tuning import Tuning
 from motorig.riders.remote import RemoteRider
@@ -29,7 +30,6 @@ from motorig.signals import Signals
 from motorig.telemetry.commands import Commands
 from motorig.telemetry.stream import Json, Sink, Stream, new_header
 from motorig.units import TICK_HZ, TICK_S, TICKS_PER_CUE
-from motorig.vehicles.loading import load_vehicle
 from motorig.vehicles.vehicle import Vehicle
 from motorig.world.collisions import Collisions
 from motorig.world.referee import Referee
@@ -79,11 +79,13 @@ class Ride:
         self._cued = self.signals.declare("cueing", {"roughness": "m", "impact": "m/s", "picture_lean_share": ""})
         self.files = dict(files or {})
         with reading_through(self.files):
-            self.bench = bench or load_bench(options.bench)
+            self.bench = bench or changed_bench(options.bench, options.changes)
             self.world = load_world(options.track)
-            self.vehicle = (vehicle or partial(load_vehicle, options.vehicle))(self.world, self.signals)
+            self.vehicle = (vehicle or partial(changed_vehicle, options.vehicle, options.changes))(
+                self.world, self.signals
+            )
             self.rider = rider or self._load_rider()
-            self.cueing = cueing or load_cueing(options.cueing, self.bench.platform)
+            self.cueing = cueing or make_cueing(changed_cueing(options.cueing, options.changes), self.bench.platform)
         if options.assist is not None:
             self.rider.assist = options.assist
         own = {"vehicle": vehicle and self.vehicle, "rider": rider, "cueing": cueing}
@@ -108,8 +110,14 @@ class Ride:
 
     def _load_rider(self) -> Rider:
         if self.options.rider == "bridge":
+            self.require_remote_controls()
             return RemoteRider(self.commands)
         return load_rider(self.options.rider, self.vehicle, self.commands, self.bench)
+
+    def require_remote_controls(self) -> None:
+        if self.bench.with_boards(self.options.boards).has_hardware and not self.bench.remote_controls:
+            advice = "Another program would move real hardware. To allow that, write remote_controls = true here."
+            raise InputError(advice, self.options.bench)
 
     def _choose_end(self) -> tuple[int | None, float | None]:
         laps, seconds, road = self.options.laps, self.options.seconds, self.world.road

@@ -1,5 +1,6 @@
 """Reads a recording, a batch at a time or whole: as much of it as can be saved."""
 
+import io
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,7 +9,7 @@ import numpy as np
 from mcap.records import Attachment, Metadata
 
 from motorig.errors import InputError, suggestion
-from motorig.files.archive import Archive
+from motorig.files.archive import Archive, recall
 from motorig.signals import Floats
 from motorig.telemetry.recorder import EVENTS_CHANNEL, FORMAT, HEADER_RECORD, SIGNALS_CHANNEL, SUMMARY_RECORD
 from motorig.telemetry.ros_message import CDR_LITTLE_ENDIAN
@@ -23,6 +24,7 @@ class Recording:
 
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
+        self._carried = recall(self.path)
         self.header: Json = {}
         self.files: Archive = {}  # those that the ride read
         for record in self._records():
@@ -70,7 +72,7 @@ class Recording:
 
     def _records(self) -> Iterator[Metadata | Attachment | Messages | Damage]:
         try:
-            with self.path.open("rb") as file:
+            with self.path.open("rb") if self._carried is None else io.BytesIO(self._carried) as file:
                 if file.read(len(MAGIC)) != MAGIC:
                     raise InputError("is not an MCAP recording. Name a file that a ride wrote.", self.path)
                 yield from walk(file)
