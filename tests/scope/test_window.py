@@ -1,5 +1,6 @@
 import os
 import signal
+import time
 import tomllib
 from contextlib import ExitStack, closing
 
@@ -12,13 +13,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from motorig import FaultError, MemorySink, Recording, Ride, RideOptions
+from motorig.boards.emulated import emulate_board
+from motorig.boards.settings import HandlebarSettings
 from motorig.ride.bench import load_bench
 from motorig.scope.application import start_qt
 from motorig.scope.history import History
 from motorig.scope.layout import load_layout
 from motorig.scope.plots import COLOURS
-from motorig.scope.sources import RecordingSource, RideSource
+from motorig.scope.sources import BoardSource, RecordingSource, RideSource
 from motorig.scope.window import ScopeWindow
+from motorig.signals import Signals
 from motorig.telemetry.export import choose_signals
 from motorig.telemetry.recorder import Recorder
 from motorig.telemetry.stream import new_header
@@ -231,3 +235,24 @@ def test_the_command_saves_a_picture_and_explains_a_missing_display(motorig, mad
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     assert "needs a display" in motorig("scope", "made.mcap", status=2).stderr
+
+
+def test_a_real_port_is_watched_unarmed_and_found_again_after_unplugging(show, write, until, tmp_path):
+    link = tmp_path / "port"
+    window = show(
+        BoardSource(write("bench.toml", f'[handlebar]\nkind = "real"\nport = "{link}"\n'), False), "handlebar"
+    )
+
+    def until_state(state):
+        until(lambda: window.health.state.text() == state, lambda: (window.refresh(), time.sleep(0.05)))
+
+    with closing(emulate_board("sim", HandlebarSettings(), Signals())) as board:
+        for _ in range(2):
+            until_state("looking for the board")
+            with board.serve() as served:
+                link.unlink(missing_ok=True)
+                link.symlink_to(served.port_name)
+                until_state("not armed")
+                assert window.source.data.newest("handlebar/supply") == pytest.approx(24, abs=1)
+                assert window.source.data.newest("handlebar/armings") == 0
+                link.unlink()

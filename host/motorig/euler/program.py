@@ -93,7 +93,7 @@ class Program:
 
     def read(self) -> Floats:
         """The outputs now."""
-        outputs: Floats = [self.memory.values[node] for node in self._output_nodes.values()] * self._output_units
+        outputs: Floats = self._output_units * [self.memory.values[node] for node in self._output_nodes.values()]
         return outputs
 
     def run(self, rows: int) -> Words:

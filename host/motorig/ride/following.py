@@ -90,6 +90,7 @@ class Following(Ride):
     ) -> None:
         vehicle = partial(RemoteVehicle, rate_hz)
         super().__init__(options, vehicle=vehicle, rider=PersonOnRig(), cueing=DirectAngles(scale))
+        self.require_remote_controls()
         self._client, self._stale_s = client, stale_s
         self._health = self.signals.declare("source", {"age": "s", "round_trip": "s"})
         self._heard_at, self._packets = 0.0, 0

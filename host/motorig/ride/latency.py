@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from motorig.errors import RigError
+from motorig.errors import InputError, RigError
 from motorig.ride.frame_timer import FrameTimer
 from motorig.ride.options import RideOptions
 from motorig.ride.viewer import ViewedRide, Viewer
@@ -30,13 +30,17 @@ def _first_to_carry(ride_times: Floats, carried_up_to: Floats, sent: Floats) -> 
     return np.append(sent, np.nan)[np.searchsorted(carried_up_to, ride_times - 1e-6)]
 
 
-def stage_delays(columns: Columns, frame_times: Floats, frame_arrivals: Floats) -> dict[str, dict[str, Floats]]:
+def stage_delays(
+    columns: Columns, frame_times: Floats, frame_arrivals: Floats, bar_is_stepped: bool
+) -> dict[str, dict[str, Floats]]:
     """For each path, the delay of each tick's sample in each stage, in s."""
     time, read = columns["time"], columns["ride/host_time"]
     done = read + columns["ride/busy"]
     round_trip = columns.get("handlebar/link/round_trip", np.zeros(len(time)))
     least_transit = _least_transit(round_trip)
     boards = [role for role in ("sensors", "handlebar") if f"{role}/board_time" in columns]
+    if not boards:
+        raise InputError("Delay is measured from a board's sample, and this bench has no board. Add one.")
     taken = {role: on_host_clock(columns[f"{role}/board_time"], read, least_transit) for role in boards}
     to_host = read - taken[boards[0]]
 
@@ -58,6 +62,8 @@ def stage_delays(columns: Columns, frame_times: Floats, frame_arrivals: Floats) 
     if "handlebar" in taken:
         # the board reports a command's round trip one report later, by its own clock
         applied = taken["handlebar"] + np.append(round_trip[1:], np.nan)
+        if bar_is_stepped:  # the ride ticks an emulated board, whose clock therefore stops while the host stalls
+            applied = np.maximum(applied, np.append(read[1:], np.nan))
         stages["handlebar"] = {"board to host": to_host, "model, and back to the board": applied - read}
     return stages
 
@@ -102,5 +108,6 @@ class LatencyRide(ViewedRide):
     def delays(self) -> Json:
         columns = self._picked.arrays()
         frame_times, arrivals = self._timer.finish()
-        stages = stage_delays(columns, frame_times, arrivals - self._picked.header["clock_origin_s"])
+        stepped = self.bench.with_boards(self.options.boards).handlebar.is_emulated
+        stages = stage_delays(columns, frame_times, arrivals - self._picked.header["clock_origin_s"], stepped)
         return summarise(stages, columns["time"] > min(SETTLING_S, self.time / 2))

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from motorig.boards.settings import HandlebarSettings
+from motorig.boards.settings import TUNABLE, HandlebarSettings
 from motorig.cueing.algorithm import Cueing
 from motorig.errors import InputError, suggestion
 from motorig.files.changes import numeric_fields, with_changes
@@ -14,14 +14,12 @@ from motorig.files.settings import Settings
 from motorig.ride.cockpit import Cockpit
 from motorig.telemetry.stream import Json
 
-HANDLEBAR_GAINS = ("bandwidth_hz", "back_emf_share", "stiffness", "damping", "rate_filter_hz")
-
 
 @dataclass
 class _Part:
     settings: Settings
     retune: Callable[[Any], None]
-    allowed: tuple[str, ...] = ("",)  # how a key may start
+    allowed: tuple[str, ...] | None = None  # all
 
 
 def _bound(field: FieldInfo, *kinds: str) -> float | None:
@@ -32,7 +30,7 @@ class Tuning:
     def __init__(self, handlebar: HandlebarSettings, cockpit: Cockpit, cueing: Cueing) -> None:
         self._parts: dict[str, _Part] = {}
         if cockpit.bar_inertia:
-            self._parts["handlebar"] = _Part(handlebar, cockpit.retune, HANDLEBAR_GAINS)
+            self._parts["handlebar"] = _Part(handlebar, cockpit.retune, TUNABLE)
         if (settings := getattr(cueing, "settings", None)) is not None and hasattr(cueing, "retune"):
             self._parts["cueing"] = _Part(settings, cueing.retune)
         self._keys = set(self.describe())
@@ -40,7 +38,7 @@ class Tuning:
     def _fields(self) -> Iterator[tuple[str, float, FieldInfo]]:
         for name, part in self._parts.items():
             for key, value, field in numeric_fields(part.settings):
-                if key.startswith(part.allowed):
+                if part.allowed is None or key in part.allowed:
                     yield f"{name}.{key}", value, field
 
     def describe(self) -> Json:

@@ -1,11 +1,17 @@
 """What the scope is attached to."""
 
+import os
+import socket
+import subprocess
+import sys
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from motorig.errors import InputError
 from motorig.faults import Fault
+from motorig.ride.bench import load_bench
 from motorig.scope.history import History, RecordedRows, Rows
 from motorig.signals import Floats
 from motorig.telemetry.bus import Subscriber
@@ -141,3 +147,29 @@ class RideSource(Source):
         self._subscriber.close()
         if self._commands:
             self._commands.close()
+
+
+class BoardSource(RideSource):
+    """Another process talks to the board, so that a frozen window does not starve it of commands."""
+
+    def __init__(self, bench: Path | None, arm: bool) -> None:
+        if load_bench(bench).handlebar.kind == "absent":
+            raise InputError("has no handlebar board to attach to. Give [handlebar] another kind.", bench)
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            super().__init__("tcp://{}:{}".format(*probe.getsockname()))
+        command = [sys.executable, "-m", "motorig.ride.stand", str(bench or ""), "arm" * arm]
+        environment = {**os.environ, "MOTORIG_BUS": self.title}
+        self._stand = subprocess.Popen(command, stdin=subprocess.PIPE, env=environment)
+        self.title = "the handlebar board"
+
+    def health(self) -> Health:
+        health = super().health()
+        if self.data is None or health.state == "ended":
+            health.state = "looking for the board"
+        elif health.state == "riding" and not self.header["armed"]:
+            health.state = "not armed"
+        return health
+
+    def close(self) -> None:
+        self._stand.communicate()
+        super().close()

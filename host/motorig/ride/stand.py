@@ -1,0 +1,122 @@
+"""The handlebar alone, for the scope: watched until standard input closes, and armed once at most."""
+
+import math
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from motorig.controls import Controls
+from motorig.errors import MotorigError
+from motorig.faults import FaultError
+from motorig.ride.bench import BenchSettings, load_bench
+from motorig.ride.cockpit import BoardCockpit, Cockpit
+from motorig.ride.following import DirectAngles
+from motorig.ride.options import RideOptions
+from motorig.ride.ride import Ride
+from motorig.riders.rider import PersonOnRig, Rider
+from motorig.signals import Signals
+from motorig.telemetry.stream import Json
+from motorig.units import TICK_S
+from motorig.vehicles.vehicle import Vehicle
+from motorig.world.world import World
+
+SWING = math.radians(4)
+PERIOD_S, EDGE_S = 2.0, 0.2
+RETRY_S = 1.0
+
+
+class Swing(Vehicle):
+    """Its steering goes to and fro in rounded steps, which gives the controller something to do."""
+
+    def __init__(self, world: World, signals: Signals) -> None:
+        super().__init__(world, signals)
+        self._steer = signals.declare("vehicle/steer", {"angle": "rad", "rate": "rad/s"})
+
+    def place(self, distance: float, speed: float) -> None:
+        self._time = 0.0
+
+    def step(self, controls: Controls) -> None:
+        self._time += TICK_S
+        half_periods, since = divmod(self._time, PERIOD_S / 2)
+        phase, sign = math.pi * min(since / EDGE_S, 1), (-1) ** half_periods
+        self._steer[:] = SWING / 2 * (1 - sign * math.cos(phase)), SWING / 2 * sign * math.sin(phase) * math.pi / EDGE_S
+
+    @property
+    def steering(self) -> tuple[float, float]:
+        return self._steer[0], self._steer[1]
+
+    def autopilot(self) -> Rider:
+        return PersonOnRig()
+
+
+class _Watching(BoardCockpit):
+    """Never arms, and goes on through the board's own faults, which are then there to be seen."""
+
+    def start(self, wait: Callable[[], None]) -> None:
+        self.boards.pace = wait
+        self.boards.connect()
+
+    def read(self, hands: Controls) -> Controls:
+        try:
+            return super().read(hands)
+        except FaultError as error:
+            if error.fault.cause in ("board_silent", "board_unplugged", "board_rebooted"):
+                raise
+            return hands
+
+    def steer(self, angle: float, rate: float, coupling: float) -> None:
+        pass
+
+
+class Stand(Ride):
+    def __init__(self, bench: BenchSettings, path: Path | None, armed: bool) -> None:
+        self._armed = armed
+        options = RideOptions(track="flat", bench=path)
+        super().__init__(options, vehicle=Swing, rider=PersonOnRig(), cueing=DirectAngles(0), bench=bench)
+
+    def _open_cockpit(self) -> Cockpit:
+        absent = {"kind": "absent"}
+        alone = {part: getattr(self.bench, part).model_copy(update=absent) for part in ("sensors", "platform")}
+        self._whole_bench, self.bench = self.bench, self.bench.model_copy(update=alone)
+        return (BoardCockpit if self._armed else _Watching)(self.bench, self.signals, person=True)
+
+    def _header(self) -> Json:
+        whole_bench = self._whole_bench.model_dump(mode="json", exclude_none=True)  # the scope may save it
+        return {**super()._header(), "armed": self._armed, "bench": whole_bench}
+
+
+def watch(path: Path | None, arm: bool, ended: threading.Event) -> None:
+    bench, complaint = load_bench(path), ""
+    arm = arm or bench.handlebar.is_emulated
+    while not ended.is_set():
+        try:
+            with Stand(bench, path, arm) as stand:
+                arm = False
+                while not (stand.finished or ended.is_set()):
+                    stand.step()
+            problem = "\n".join(map(str, stand.faults))
+        except MotorigError as error:
+            problem = str(error)
+        if problem and problem != complaint:
+            print(complaint := problem, file=sys.stderr)
+        ended.wait(RETRY_S)
+
+
+def _main(bench: str, arm: str) -> None:
+    ended = threading.Event()
+
+    def await_the_scope() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        ended.set()
+
+    threading.Thread(target=await_the_scope, daemon=True).start()
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: ended.set())
+    watch(Path(bench) if bench else None, bool(arm), ended)
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
