@@ -89,7 +89,7 @@ class Chassis(ContactVehicle):
         lib.mr_chassis_start(self.c)
 
     def hold_above(self, point: Vector, steer_angle: float = 0.0) -> None:
-        """Start level and at rest, facing along x, with the struts unloaded and the wheels' lowest points at `point`."""
+        """Start level and at rest, facing along x, with the struts unloaded and the wheels' feet around `point`."""
         self.multibody.reset((*point[:2], point[2] + sum(self.settings.sag) / 2), 0.0, (0.0, 0.0, 1.0), 0.0)
         for name in ("steer_fl", "steer_fr"):
             self.multibody.data.joint(name).qpos = steer_angle

@@ -4,11 +4,6 @@
 
 #include "vector.h"
 
-// The root's quaternion has one number more than its three speeds.
-static double position_of(const mr_chassis *chassis, int speed_index) {
-  return chassis->solver.tree.qpos[speed_index + 1];
-}
-
 static vec3 axle_of(const mr_chassis *chassis, const mr_corner *corner) {
   return frame_axis(chassis->solver.tree.xmat + 9 * corner->wheel, 1);
 }
@@ -35,13 +30,13 @@ static mr_contact *add_tyre(mr_chassis *chassis, mr_corner *corner) {
 
 static void add_strut(mr_chassis *chassis, const mr_corner *corner, double steer_angle, double dt) {
   mr_solver *solver = &chassis->solver;
-  double compression = position_of(chassis, corner->slide);
+  double compression = mr_joint_position(solver, corner->slide);
   mr_solver_add_spring(solver, corner->slide, compression, corner->stiffness, corner->damping, dt);
   if (compression > chassis->travel) {
     mr_solver_add_spring(solver, corner->slide, compression - chassis->travel, chassis->stop_stiffness, 0, dt);
   }
   if (corner->steer >= 0) {
-    double error = position_of(chassis, corner->steer) - steer_angle;
+    double error = mr_joint_position(solver, corner->steer) - steer_angle;
     mr_joint_load *servo =
         mr_solver_add_spring(solver, corner->steer, error, chassis->steer_stiffness, chassis->steer_damping, dt);
     servo->limit = chassis->max_steer_torque;
@@ -50,15 +45,16 @@ static void add_strut(mr_chassis *chassis, const mr_corner *corner, double steer
 
 static void report_state(mr_chassis *chassis, double dt) {
   mr_chassis_report *report = chassis->report;
-  const mr_multibody *tree = &chassis->solver.tree;
+  const mr_solver *solver = &chassis->solver;
+  const mr_multibody *tree = &solver->tree;
   for (int i = 0; i < 4; i++) {
     mr_corner *corner = &chassis->corners[i];
     report->penetration[i] = fmax(touch_of(chassis, corner).depth, 0);
-    report->compression[i] = position_of(chassis, corner->slide);
-    report->wheel_angle[i] = position_of(chassis, corner->spin);
+    report->compression[i] = mr_joint_position(solver, corner->slide);
+    report->wheel_angle[i] = mr_joint_position(solver, corner->spin);
     report->wheel_speed[i] = tree->qvel[corner->spin];
+    if (corner->steer >= 0) report->steer_angle += mr_joint_position(solver, corner->steer) / 2;
   }
-  report->steer_angle = (position_of(chassis, chassis->corners[0].steer) + position_of(chassis, chassis->corners[1].steer)) / 2;
   vec_store(report->centre_of_mass, vec_load(tree->subtree_com + 3));
   mr_sense_motion(tree, &chassis->sensor, dt);
 }

@@ -40,7 +40,8 @@ class ChassisDriver(Rider):
         self._settings, self._world, self._body = settings, world, body
         motors = settings.motors
         self._cruise = CRUISE_SHARE * motors.top_speed
-        self._speeds = world.road and _safe_speeds(world.road, self._cruise, CORNERING_SHARE * motors.cornering)
+        cornering = CORNERING_SHARE * motors.cornering
+        self._speeds = _safe_speeds(world.road, self._cruise, cornering) if world.road else None
         self._torque_per_speed = mass / 4 * settings.wheels.radius / SPEED_LAG_S
         self._controls = Controls()
         self.restart(0.0)

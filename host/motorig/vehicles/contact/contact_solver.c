@@ -17,6 +17,10 @@ mr_touch mr_rim_touch(const mr_surface *below, const double *centre, const doubl
   return touch;
 }
 
+double mr_joint_position(const mr_solver *solver, int speed_index) {
+  return solver->tree.qpos[speed_index + 1];  // the root's quaternion has one number more than its three speeds
+}
+
 void mr_solver_begin(mr_solver *solver) {
   mr_multibody *tree = &solver->tree;
   solver->contact_count = solver->load_count = 0;

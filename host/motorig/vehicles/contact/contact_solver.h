@@ -41,6 +41,9 @@ typedef struct {
 // Where a thin wheel is deepest in the ground, or nearest to it.
 mr_touch mr_rim_touch(const mr_surface *below, const double *centre, const double *axle, double radius);
 
+// For a hinge or slide in a tree whose root is on a free joint.
+double mr_joint_position(const mr_solver *solver, int speed_index);
+
 // Forgets the last step's contacts, loads and applied forces.
 void mr_solver_begin(mr_solver *solver);
 

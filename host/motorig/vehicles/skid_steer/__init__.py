@@ -1,0 +1,1 @@
+"""What the two robots of Jayakumar et al. share: running gear, soil, drive, range beams and guidance."""
