@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 
 # A free port each time, so that no test meets another's ride, or the developer's.
 os.environ["MOTORIG_BUS"] = "tcp://127.0.0.1:*"
+os.environ["MOTORIG_REAL_TIME"] = "0"  # rides of parallel tests would share one core
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 

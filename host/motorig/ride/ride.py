@@ -15,6 +15,7 @@ from motorig.errors import InputError
 from motorig.faults import Fault, FaultError
 from motorig.files.archive import Archive, reading_through
 from motorig.files.output import prepare_output
+from motorig.real_time import real_time
 from motorig.ride.bench import BenchSettings
 from motorig.ride.clock import LockStep, WallClock
 from motorig.ride.cockpit import Cockpit, open_cockpit
@@ -171,11 +172,12 @@ class Ride:
             self._place()
             self.tuning = Tuning(self.bench.handlebar, self.cockpit, self.cueing)
             self.stream = self._open_stream(self._header(), opened)
-            opened.push(self._wind_down)
             if not self.options.fast:
                 gc.collect()
                 gc.freeze()  # a full collection would take 30 ms
                 opened.callback(gc.unfreeze)
+                opened.enter_context(real_time())
+            opened.push(self._wind_down)
             self.clock.restart()
             try:
                 self.cockpit.start(self.clock.wait)

@@ -1,0 +1,155 @@
+"""Installs what the benchmarks need, runs them, and prints the table of docs/performance.md.
+
+python3 tools/benchmark.py [PYTEST ARGUMENTS]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from environment import PYTHON, ROOT, activated, install
+
+Row = tuple[str, str, str, str, bool]  # work, ours, beside, target, and whether it is met
+
+
+class Results:
+    def __init__(self, report: dict[str, Any]) -> None:
+        self._by_name = {each["name"].removeprefix("test_"): each for each in report["benchmarks"]}
+
+    def extra(self, name: str, key: str) -> float:
+        return float(self._by_name[name]["extra_info"][key])
+
+    def seconds(self, name: str) -> float:
+        """The median of one step."""
+        result = self._by_name[name]
+        return float(result["stats"]["median"] / result["extra_info"].get("per_round", 1))
+
+
+def shown(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def against_mujoco(results: Results, work: str, name: str, most: int, also: str = "") -> Row:
+    ours, bare = results.seconds(name), results.seconds("bare_mujoco_step")
+    beside = f"MuJoCo's bare step {shown(bare)}{also}"
+    return work, f"{shown(ours)}, {ours / bare:.1f} ×", beside, f"≤ {most} ×", ours <= most * bare
+
+
+def motorcycle(results: Results) -> Row:
+    pybullet = f"; PyBullet's {shown(results.seconds('bare_pybullet_step'))}"
+    return against_mujoco(results, "Motorcycle step, with tyres and powertrain", "motorcycle_step", 2, pybullet)
+
+
+def whole_tick(results: Results) -> Row:
+    return against_mujoco(results, "Whole lock-step tick, with recording", "whole_tick", 10)
+
+
+def mpc(results: Results) -> Row:
+    ours, osqp = (results.extra(name, "p99_s") for name in ("mpc_period", "osqp_period"))
+    return "`mpc`, all axes, p99", shown(ours), f"OSQP {shown(osqp)}; the period 4 ms", "≤ 400 µs", ours <= 4e-4
+
+
+def lateness(results: Results) -> Row:
+    ours, empty = (results.extra(name, "p99_s") for name in ("ride_lateness", "empty_loop_lateness"))
+    met = ours <= max(1.5 * empty, empty + 1e-4)
+    return "Tick lateness with recorder, p99", shown(ours), f"An empty loop {shown(empty)}", "≤ 1.5 × or + 100 µs", met
+
+
+def delay(path: str, to: str, then: str, most_ms: int) -> Callable[[Results], Row]:
+    def row(results: Results) -> Row:
+        ours = results.extra("delays", f"{path}_p99_s")
+        return f"Sensor sample to {to}, p99", shown(ours), f"2017: {then}", f"≤ {most_ms} ms", ours <= most_ms / 1e3
+
+    return row
+
+
+def firmware(results: Results) -> Row:
+    ours, python = (results.extra(name, "seconds") for name in ("native_tick", "micropython_tick"))
+    figure, beside = f"{shown(ours)}, {python / ours:.0f} × faster", f"Written in MicroPython {shown(python)}"
+    return "Handlebar tick in MicroPython", figure, beside, "≥ 20 ×", python >= 20 * ours
+
+
+def export(results: Results) -> Row:
+    (short, short_mb), (long, long_mb) = (
+        (results.seconds(name), results.extra(name, "peak_mb")) for name in ("export[360]", "export[3600]")
+    )
+    figure, beside = (
+        f"{shown(long)}, {long / short:.1f} ×; {long_mb:.0f} MB",
+        f"Six minutes {shown(short)}; {short_mb:.0f} MB",
+    )
+    met = long <= 11 * short and long_mb <= 1.05 * short_mb
+    return "Export of an hour to Parquet", figure, beside, "≤ 11 ×; the same memory", met
+
+
+def memory(results: Results) -> Row:
+    peak, start = (results.extra("ride_memory", key) for key in ("peak_mb", "start_mb"))
+    met = peak < 200 and peak <= 1.05 * start
+    return "Ride's memory in an hour", f"{peak:.0f} MB", f"After six minutes {start:.0f} MB", "< 200 MB; flat", met
+
+
+def scope(results: Results) -> Row:
+    ours, bare = results.seconds("scope_frame"), results.seconds("bare_pyqtgraph_frame")
+    figure = f"{1 / ours:.0f} frames/s; {results.extra('scope_frame', 'growth_mb'):+.1f} MB in 1,800"
+    return (
+        "Scope, 12 signals at 1 kHz",
+        figure,
+        f"Bare pyqtgraph {1 / bare:.0f} frames/s",
+        "≥ 30 frames/s",
+        ours <= 1 / 30,
+    )
+
+
+ROWS: list[Callable[[Results], Row]] = [
+    motorcycle,
+    whole_tick,
+    mpc,
+    lateness,
+    delay("rig", "platform packet", "22 ms for the sensor hop alone", 7),
+    delay("view", "the view's frame message", "the same 22 ms", 7),
+    delay("handlebar", "handlebar command, on the board", "45 ms for the two board hops", 5),
+    firmware,
+    export,
+    memory,
+    scope,
+]
+
+
+def table(report: dict[str, Any]) -> str:
+    lines, results = ["| Work | Ours | Beside | Target | |", "|---|---|---|---|---|"], Results(report)
+    for row in ROWS:
+        with suppress(KeyError):  # its benchmark was not chosen, or failed
+            *cells, met = row(results)
+            lines.append(f"| {' | '.join(map(str, cells))} | {'met' if met else '**missed**'} |")
+    machine = report["machine_info"]
+    about = f"{machine['cpu']['count']} cores of {machine['cpu'].get('brand_raw', machine['machine'])}"
+    return "\n".join([*lines, "", f"{about}, {machine['system']}, Python {machine['python_version']}."])
+
+
+def main(arguments: list[str]) -> int:
+    install("benchmark")
+    with tempfile.TemporaryDirectory() as folder:
+        report = Path(folder, "report.json")
+        command = [
+            "-m",
+            "pytest",
+            "-q",
+            "tools/benchmarks",
+            "-o",
+            "python_files=bench_*.py",
+            "--benchmark-json",
+            report,
+        ]
+        status = subprocess.run([PYTHON, *map(str, command), *arguments], cwd=ROOT, env=activated()).returncode
+        if report.exists() and report.stat().st_size:
+            print(table(json.loads(report.read_text())))
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
