@@ -43,7 +43,7 @@ class Hill(Settings):
     slope_deg: float = Field(12.0, ge=0, le=35)
     radius: float = Field(30.0, ge=2 * HILL_HALF_WIDTH, le=1000)  # m, of the path
     length: float = Field(28.0, ge=5, le=80)
-    rocks: list[Rock] = [Rock(distance=at, offset=left, radius=size) for at, left, size in HILL_ROCKS]
+    rocks: tuple[Rock, ...] = tuple(Rock(distance=at, offset=left, radius=size) for at, left, size in HILL_ROCKS)
     layout: int | None = Field(None, ge=0)  # a seed, for random rocks instead
 
 

@@ -43,7 +43,7 @@ def stairs(steps: int = 6, rise: float = 0.17, tread: float = 0.28) -> World:
     """Up a straight flight, across a landing, and down another."""
     flight = (steps - 1) * tread
     length = 2 * (STAIR_RUN_UP + flight) + STAIR_LANDING
-    x = STAIR_SPACING * np.arange(round(length / STAIR_SPACING) + 1)
+    x = np.linspace(0, length, round(length / STAIR_SPACING) + 1)
     from_foot = np.minimum(x, length - x) - STAIR_RUN_UP + STAIR_SPACING / 2
     z = rise * np.clip(np.floor(from_foot / tread) + 1, 0, steps)
     zero, width = np.zeros_like(x), np.full_like(x, 1.5)

@@ -81,7 +81,7 @@ class Navigator:
 
     def _blocking(self, rejoin_at: float, aim: complex) -> Mask:
         """The points on the way to `aim`, or on the path from `rejoin_at` onwards."""
-        on_path = (np.abs(self._seen.offsets) < self._lane) & (self._seen.distances > rejoin_at)
+        on_path: Mask = (np.abs(self._seen.offsets) < self._lane) & (self._seen.distances > rejoin_at)
         return on_path | self._seen.beside_line(self._position, aim, self._lane)
 
     def _follow_path(self) -> None:
