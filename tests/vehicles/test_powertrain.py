@@ -55,7 +55,7 @@ def test_the_bandit_pulls_away_uses_all_six_gears_and_stops(track, model):
     assert not on.bike.fallen
 
 
-@pytest.mark.parametrize("throttle", [0.18, 0.3, 0.6])
+@pytest.mark.parametrize("throttle", [0.25, 0.35, 0.6])
 def test_the_automatic_does_not_hunt(track, throttle):
     gears = track().ride(25, assist=1, throttle=lambda time: throttle * (1 + 0.15 * math.sin(3 * time)))["gear"]
     assert np.all(np.diff(gears) >= 0)

@@ -128,7 +128,7 @@ def test_with_the_assist_a_novice_cannot_fall(track, name, seed):
     on = track(name)
     run = on.ride(40, assist=1, **flailing(seed))
     assert not on.bike.fallen
-    assert 0.3 < np.abs(run["position/roll"]).max() < 0.75
+    assert 0.3 < np.abs(run["position/roll"]).max() < math.radians(45)
 
 
 def test_without_the_assist_that_novice_falls(track):

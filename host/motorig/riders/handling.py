@@ -25,6 +25,7 @@ class Feel(NamedTuple):
 class Handling:
     speeds: list[float]  # rising, from where the feet are up
     feels: list[Feel]
+    steady_speed: float  # from which the bike needs little balancing
     top_speed: float
     wheelbase: float
     walking_stiffness: float  # N m/rad with which to turn the bar at a walk

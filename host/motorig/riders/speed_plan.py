@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from motorig.riders.handling import Handling
+from motorig.riders.handling import Feel, Handling
 from motorig.riders.line import Line, slope_along, smoothed
 from motorig.signals import Floats
 from motorig.units import GRAVITY
 
 CREST_LIGHTNESS = 2.5  # m/s²
+LEANS = np.linspace(0, 0.7, 141)
 
 
 @dataclass(frozen=True)
@@ -19,24 +20,36 @@ class Style:
     cornering: float = 5.5  # m/s² sideways
     acceleration: float = 3.0
     braking: float = 3.5
+    holding_torque: float = 12.0  # N m that the plan spends on holding a lean
     roll_torque: float = 7.0  # N m that the plan spends on rolling in and out
     roll_rate: float = 0.45  # rad/s
 
 
+def _most_cornering(feel: Feel, style: Style) -> float:
+    """A heavy bike needs more torque for a deep lean than the arms have."""
+    torques = np.maximum.accumulate((feel.holding + feel.deepening * LEANS) * LEANS)
+    lean = LEANS[np.searchsorted(torques, style.holding_torque) - 1]
+    return min(style.cornering, GRAVITY * math.tan(lean / feel.extra_lean))
+
+
 def _speed_limits(line: Line, style: Style, handling: Handling) -> Floats:
     road = line.road
-    in_bends = np.sqrt(style.cornering / (np.abs(line.curvature) + 1e-12))
     over_crests = np.sqrt(
         CREST_LIGHTNESS / np.maximum(-slope_along(road, smoothed(road, slope_along(road, road.z))), 1e-12)
     )
 
-    # lean changes at speed³ × tightening / g, and the arms must keep up with that
     speeds = np.linspace(handling.speeds[0], min(style.top_speed, handling.top_speed), 50)
+    tightest = np.minimum.accumulate([_most_cornering(handling.at(speed), style) / speed**2 for speed in speeds])
+    in_bends = np.interp(-np.abs(line.curvature), -tightest, speeds)
+
+    # lean changes at speed³ × tightening / g, and the arms must keep up with that
     rolling = np.maximum.accumulate([handling.at(speed).rolling for speed in speeds])
     roll_rates = style.roll_torque / np.maximum(rolling, style.roll_torque / style.roll_rate)
     tightening = np.abs(slope_along(road, line.curvature))
     rolling_in = np.interp(-tightening, -GRAVITY * roll_rates / speeds**3, speeds)
-    return np.asarray(np.maximum(np.minimum.reduce([in_bends, over_crests, rolling_in]), handling.speeds[0]))
+    wished = np.minimum.reduce([in_bends, over_crests, rolling_in])
+    gripping = np.sqrt(style.cornering / (np.abs(line.curvature) + 1e-12))
+    return np.asarray(np.maximum(wished, np.clip(gripping, handling.speeds[0], handling.steady_speed)))
 
 
 def plan_speeds(line: Line, style: Style, handling: Handling) -> Floats:

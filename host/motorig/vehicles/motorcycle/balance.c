@@ -9,7 +9,8 @@ static const double STRENGTH = 0.6, ASSIST_STRENGTH = 1.5;  // the most moment, 
 static const double ARMS = 1.5;                          // times the flopping
 
 // The assist takes the steer torque as a wish for a lean, in the sense of counter-steering.
-static const double LEAN_PER_TORQUE = 0.052, MAX_LEAN = 0.56, LEANING_S = 0.4, TIGHTEST_RADIUS = 7;
+static const double LEAN_PER_TORQUE = 0.052, LEANING_S = 0.4, TAKING_OVER_S = 0.15;
+static const double MAX_LEAN = 0.68, TIGHTEST_RADIUS = 7;  // rad on dry asphalt, and m
 // It also catches the rear wheel, with this much of the weight for each rad that it slides past what is usual.
 static const double USUAL_SLIDE = 0.04, CATCHING = 8;
 
@@ -28,7 +29,8 @@ void mr_balance_forces(const mr_balance *balance, mr_multibody *tree, int frame_
   double feet = balance->feet, assist = balance->assist * (1 - feet);
 
   vec3 ahead = vec_unit((vec3){frame[0], frame[3], 0});
-  double speed = vec_dot(vec_load(tree->qvel), ahead), most = fmin(speed * speed / (GRAVITY * TIGHTEST_RADIUS), MAX_LEAN);
+  double speed = vec_dot(vec_load(tree->qvel), ahead);
+  double most = fmin(speed * speed / (GRAVITY * TIGHTEST_RADIUS), MAX_LEAN * fmin(balance->grip, 1));
   double wished = assist > 0 ? clamp(LEAN_PER_TORQUE * steer_torque, -most, most) : 0;
   rate[MR_ASSIST_LEAN] = (wished - state[MR_ASSIST_LEAN]) / LEANING_S;
 
@@ -45,5 +47,8 @@ void mr_balance_forces(const mr_balance *balance, mr_multibody *tree, int frame_
   double scrub = dry_friction(tree->qvel[steer], balance->steer_inertia, feet * balance->steer_friction,
                               state[MR_STEER_HELD], rate + MR_STEER_HELD);
   double arms = feet * ARMS * balance->flopping * tree->qpos[balance->steer.position];
-  tree->qfrc_applied[steer] += (1 - assist) * steer_torque - arms - scrub;
+
+  // the assist takes only the slow part of the torque: a coupled bar would ring if its quick reactions met nothing
+  rate[MR_ASSIST_TORQUE] = (steer_torque - state[MR_ASSIST_TORQUE]) / TAKING_OVER_S;
+  tree->qfrc_applied[steer] += steer_torque - assist * state[MR_ASSIST_TORQUE] - arms - scrub;
 }

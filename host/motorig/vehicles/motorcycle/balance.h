@@ -2,7 +2,7 @@
 #pragma once
 #include "multibody.h"
 
-enum { MR_ASSIST_LEAN, MR_STEER_HELD, MR_BALANCE_STATES };
+enum { MR_ASSIST_LEAN, MR_ASSIST_TORQUE, MR_STEER_HELD, MR_BALANCE_STATES };
 
 typedef struct {
   mr_joint steer;
@@ -14,6 +14,7 @@ typedef struct {
   double steer_inertia, steer_friction;
 
   double feet, assist;  // the share of each, 0 to 1
+  double grip;          // of the ground
 } mr_balance;
 
 // The share of the feet at this speed.

@@ -152,11 +152,12 @@ def _tables(sheet: SpecSheet) -> dict[str, dict[str, Any]]:
     heavier, rider = mass / like.mass, sheet.rider_mass / 72
     height = _size(sheet.front_tyre)[1] + 0.49
     head_stock = (sheet.wheelbase + sheet.trail - height * math.tan(math.radians(sheet.rake_deg)), height)
+    damping = 7 * heavier * max(sheet.trail / like.trail, 1) ** 2  # the tyre's force shakes the bar through the trail
     rear_tyre = "180-55" if _size(sheet.rear_tyre)[0] >= 0.17 else "160-70"
     return {
         "bodies": _bodies(sheet, like, head_stock),
-        "steering": {"through": head_stock, "rake_deg": sheet.rake_deg, "damping": 7.0, "lock_deg": 35.0},
-        "frame_twist": {"at": head_stock, "stiffness": 1e5, "damping": 100.0},
+        "steering": {"through": head_stock, "rake_deg": sheet.rake_deg, "damping": damping, "lock_deg": 35.0},
+        "frame_twist": {"at": head_stock, "stiffness": 1e5 * heavier, "damping": 100 * heavier},
         "rider_lean": {
             "at": (0.3 * sheet.wheelbase, sheet.seat_height + 0.015),
             "stiffness": 380 * rider,

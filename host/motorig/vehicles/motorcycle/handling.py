@@ -42,10 +42,12 @@ def _gentlest_gains(linear: Linear) -> tuple[float, float]:
     roots = _ridden_roots(linear, effort * lean_gains, effort * rate_gains)
     decay, frequency = -roots.real, abs(roots.imag)
     fast = frequency > TOO_FAST
-    hands_off = decay[0][fast[0]].min(initial=SETTLING_RATE / 0.7)
-    wanted = np.where(fast, np.clip(0.7 * hands_off, 0.1, SETTLING_RATE), SETTLING_RATE)
-    wanted = np.where(frequency < TOO_FAST / 2, np.maximum(wanted, DAMPING_RATIO * frequency), wanted)
-    score = np.minimum((decay / wanted).min(axis=1), 1) - 0.01 * (lean_gains + SETTLING_RATE * rate_gains)
+    hands_off = decay[0][fast[0]].min(initial=2 * SETTLING_RATE)
+    wanted = np.where(frequency < TOO_FAST / 2, np.maximum(SETTLING_RATE, DAMPING_RATIO * frequency), SETTLING_RATE)
+    kept = 1 + (decay - min(hands_off - 0.3 * abs(hands_off), SETTLING_RATE)) / max(abs(hands_off), 0.1)
+    score = np.minimum(np.where(fast, kept, decay / wanted).min(axis=1), 1) - 0.01 * (
+        lean_gains + SETTLING_RATE * rate_gains
+    )
     best = score.argmax()
     return float(effort * lean_gains[best]), float(effort * rate_gains[best])
 
@@ -82,5 +84,6 @@ def learn_handling(settings: MotorcycleSettings, assist: float) -> Handling:
     speeds = list(SPEEDS[: len(feels)])
     front, rear = (max(wheel.max_brake_torque, 1) / (wheel.radius * settings.mass) for wheel in (bike.front, bike.rear))
     top_speed = max(min(0.9 * settings.geared_speed, speeds[-1]), speeds[1])
+    steady_speed = next((speed for speed, feel in zip(speeds, feels, strict=True) if feel.rolling > 0), speeds[0])
     walking_stiffness = 3 * bike.balance.flopping + 10 * bike.balance.steer_inertia
-    return Handling(speeds, feels, top_speed, settings.wheelbase, walking_stiffness, front, rear)
+    return Handling(speeds, feels, steady_speed, top_speed, settings.wheelbase, walking_stiffness, front, rear)

@@ -85,9 +85,10 @@ def stable_ranges(analysis: Analysis, speeds: Floats, modes: list[Modes]) -> lis
     def growth(speed: float) -> float:
         return straight_modes(analysis, speed).growth
 
-    stable = np.array([False, *(each.growth < 0 for each in modes), False])
+    stable = [False, *(each.growth < 0 for each in modes), False]
     edges = [
         float(brentq(growth, *speeds[i - 1 : i + 1], xtol=1e-4) if 0 < i < len(speeds) else speeds[max(i - 1, 0)])
-        for i in np.flatnonzero(stable[1:] != stable[:-1])
+        for i in range(len(speeds) + 1)
+        if stable[i] != stable[i + 1]
     ]
     return list(zip(edges[::2], edges[1::2], strict=True))

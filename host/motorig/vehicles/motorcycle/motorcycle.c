@@ -116,6 +116,7 @@ static void decide(mr_motorcycle *bike, double dt) {
   decide_brakes(bike, bike->sensor.motion->speed, dt);
   bike->balance.feet = mr_feet_down(vec_length(vec_load(bike->tree.qvel)));
   bike->balance.assist = bike->controls.assist;
+  bike->balance.grip = bike->front.surface.grip;
 }
 
 static void report(mr_motorcycle *bike, double dt) {

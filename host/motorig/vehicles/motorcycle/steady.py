@@ -23,7 +23,8 @@ _EXTRA_STATES = {
     "front_sideslip": lib.MR_FRONT_STATES + lib.MR_LAGGED_SIDESLIP,
     "rear_slip": lib.MR_REAR_STATES + lib.MR_LAGGED_SLIP,
     "rear_sideslip": lib.MR_REAR_STATES + lib.MR_LAGGED_SIDESLIP,
-    "assist": lib.MR_HELP_STATES + lib.MR_ASSIST_LEAN,
+    "assist_lean": lib.MR_HELP_STATES + lib.MR_ASSIST_LEAN,
+    "assist_torque": lib.MR_HELP_STATES + lib.MR_ASSIST_TORQUE,
 }
 _SIDEWAYS = ("roll", "yaw", "sideways", "steer", "frame_twist", "rider_lean", "front_sideslip", "rear_sideslip")
 
@@ -58,7 +59,7 @@ class Analysis:
         self.machine, self.step_s = Machine(settings, plane_world()), step_s
         bike, model = self.machine.c, self.machine.multibody.model
         lib.mr_motorcycle_start(bike)
-        bike.drive.gear, bike.balance.feet, bike.balance.assist = 0, 0.0, assist
+        bike.drive.gear, bike.balance.feet, bike.balance.assist, bike.balance.grip = 0, 0.0, assist, 1.0
 
         # where the bike is, where it heads and how far its wheels have turned do not matter, so they are not states
         joints = [model.joint(index).name for index in range(1, model.njnt)]
@@ -69,7 +70,7 @@ class Analysis:
         self.states = ["height", "roll", "pitch", *sprung, *velocities, *_EXTRA_STATES]
         self.names = [*self.states, "steer_torque", "wheel_torque"]
         self._sideways = [name for name in self.states if name.removesuffix("/rate") in _SIDEWAYS]
-        self._sideways += ["assist"] * (assist > 0)
+        self._sideways += ["assist_lean", "assist_torque"] * (assist > 0)
 
     def load(self, values: Floats) -> None:
         """Put the machine in this state, heading along x."""
