@@ -29,7 +29,7 @@ FRAMES_ON_DEMAND = """
     let requests = 0;
     window.requestAnimationFrame = (draw) => (waiting.set(++requests, draw), requests);
     window.cancelAnimationFrame = (request) => waiting.delete(request);
-    window.drawFrame = () => [...waiting].forEach(([request, draw]) => waiting.delete(request) && draw(performance.now()));
+    window.drawFrame = () => [...waiting].forEach(([id, draw]) => waiting.delete(id) && draw(performance.now()));
 """
 EMULATED_HEADSET = """;
     window.device = new IWER.XRDevice(IWER.metaQuest3, { stereoEnabled: true });
@@ -119,6 +119,8 @@ class Sitting:
     def enter_vr(self):
         wait_until(lambda: "Enter VR" in self.menu, self.draw)
         self.click("Enter VR")
+        # shading two eyes' pixels in software is slow, and no test in VR reads them
+        self.js("motorig.stage.renderer.getContext().enable(WebGL2RenderingContext.RASTERIZER_DISCARD)")
         wait_until(lambda: self.js("motorig.headset.worn && !motorig.headset.recentring"), self.draw)
         self.draw()
 

@@ -15,7 +15,8 @@ HEAD = (0.0, 0.0, 1.2)
 PIVOT, PIVOT_YAW = np.array([0.7, -1.9, 0.45]), Rotation.from_euler("z", 130, degrees=True)
 LOOK_AT = """label => {
     const { x, y, z } = motorig.panel.centreOf(label).normalize();
-    device.quaternion.set(...new THREE.Quaternion().setFromUnitVectors(new THREE.Vector3(0, 0, -1), new THREE.Vector3(-y, z, -x)));
+    const [ahead, toButton] = [new THREE.Vector3(0, 0, -1), new THREE.Vector3(-y, z, -x)];
+    device.quaternion.set(...new THREE.Quaternion().setFromUnitVectors(ahead, toButton));
 }"""
 
 
@@ -115,9 +116,11 @@ def test_the_platforms_motion_is_cancelled_at_display_time(sit):
 
 def test_the_camera_in_vr_stays_still_on_the_bike_wherever_the_platform_is(sit, viewer, viewed_ride):
     camera_on_bike = """() => {
-        const view = motorig.stage.vehicle.eye.matrixWorld.clone().invert().multiply(motorig.cameras.camera.matrixWorld);
-        const eyes = motorig.stage.renderer.xr.getCamera().cameras.map((eye) => new THREE.Vector3().setFromMatrixPosition(eye.matrixWorld));
-        return [[...motorig.stage.vehicle.eye.worldToLocal(eyes[0].lerp(eyes[1], 0.5))], [...new THREE.Quaternion().setFromRotationMatrix(view)]];
+        const toBike = motorig.stage.vehicle.eye.matrixWorld.clone().invert();
+        const eyes = motorig.stage.renderer.xr.getCamera().cameras;
+        const views = eyes.map((eye) => toBike.clone().multiply(eye.matrixWorld));
+        const [left, right] = views.map((view) => new THREE.Vector3().setFromMatrixPosition(view));
+        return [[...left.lerp(right, 0.5)], [...new THREE.Quaternion().setFromRotationMatrix(views[0])]];
     }"""
     bench = check_settings(BenchSettings, {"view": {"cancel_motion": True}}, "bench")
     ride = viewed_ride(viewer, rider="keys", track="flat", stand_ins={"bench": bench})

@@ -17,7 +17,7 @@ def ride_for(rider, seconds):
 
 
 def test_a_newcomer_gets_round_the_oval():
-    """The model of a newcomer has keys only, looks ten times a second, reacts 0.2 s later, and aims for the road ahead."""
+    """Our model of one has keys only, looks ten times a second, reacts 0.2 s later, and aims for the road ahead."""
     with Ride(RideOptions(rider="keys", fast=True, laps=1, seconds=120)) as ride:
         road, signals, decided = ride.world.road, ride.signals, deque([{}, {}])
         while not ride.finished:
@@ -31,6 +31,16 @@ def test_a_newcomer_gets_round_the_oval():
             for _ in range(100):
                 ride.step()
     assert (ride.result["laps"], ride.result["falls"], ride.result["off_track_s"]) == (1, 0, 0)
+
+
+def test_braking_while_changing_sides_does_not_set_the_emulated_bar_swinging():
+    held = [{"throttle": 1}] * 6 + [{"turn": 1}, {"turn": -1, "front_brake": 0.5}, {"turn": 1, "throttle": 1}] * 3
+    with Ride(RideOptions(rider="keys", track="flat", fast=True, start_speed=10)) as ride:
+        for keys in held:
+            ride.commands.obey({"op": "keys", **keys})
+            for _ in range(450):
+                ride.step()
+    assert (ride.faults, ride.falls) == ([], 0)
 
 
 def test_the_keys_are_released_when_the_page_falls_silent():

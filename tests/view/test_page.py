@@ -120,7 +120,8 @@ def test_a_registered_shape_is_drawn_and_its_joints_follow_their_signals(sit, vi
     ride.signals.declare("arm", {"angle": "rad"})[0] = math.pi
     sitting = sit()
     with sitting.showing(ride):
-        corner = "[...new THREE.Box3().setFromObject(motorig.stage.vehicle.group).max.sub(motorig.stage.vehicle.group.position)]"
+        sitting.js("motorig.panel.group.removeFromParent(); void (window.crane = motorig.stage.vehicle.group)")
+        corner = "[...new THREE.Box3().setFromObject(crane).max.sub(crane.position)]"
         assert sitting.js(corner) == pytest.approx([0.5, 2.1, 1.1], abs=0.01)
 
 
@@ -137,9 +138,6 @@ def test_a_frame_for_both_eyes_fits_a_standalone_headset(sit, viewer, viewed_rid
     track = str(write(track, folded_circuit())) if "." in track else track
     with sitting.showing(viewed_ride(viewer, rider="keys", track=track)) as ride:
         sitting.enter_vr()
-        sitting.js(
-            "motorig.stage.renderer.getContext().enable(WebGL2RenderingContext.RASTERIZER_DISCARD)"
-        )  # only count
         for distance in np.linspace(0, ride.world.road.length, 6, endpoint=False):
             ride.vehicle.place(distance, 0.0)
             sitting.catch_up()

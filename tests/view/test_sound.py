@@ -31,7 +31,7 @@ def loudness(sound):
 
 
 def pitch(sound):
-    """By subharmonic summation (Hermes 1988): at idle, as from a real exhaust, the loudest partial is not the lowest."""
+    """By subharmonic summation (Hermes 1988), because at idle the loudest partial is not the lowest."""
     spectrum = np.abs(np.fft.rfft(sound * np.hanning(len(sound)), 4 * RATE))
     quarter_hertz = np.arange(40, 3000)
     return quarter_hertz[sum(0.84**n * spectrum[n * quarter_hertz] for n in range(1, 16)).argmax()] / 4

@@ -12,7 +12,6 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, Self
 
 from motorig.errors import InputError, RigError
@@ -102,6 +101,7 @@ class ViewedRide(Ride):
         self._headset_heard_at: float | None = None
         if isinstance(self.rider, KeysRider | PersonOnRig):
             self.rider = Leaning(self.rider)
+        self.starts_in_menu = isinstance(self.rider, Leaning)
         viewer.tracks[options.track] = self.world.name
         self.commands.on("track", lambda command: self._choose_track(command["index"]))
         self.commands.on("unattended", lambda _: self._pause_for_keys())
@@ -113,7 +113,7 @@ class ViewedRide(Ride):
     def __enter__(self) -> Self:
         super().__enter__()
         self.event("view", url=self.viewer.url.partition("?")[0])  # the token stays out of the recording
-        if isinstance(self.rider, Leaning) or self.calibrating:  # a person starts from the menu
+        if self.starts_in_menu:
             self.pause()
         return self
 
@@ -187,8 +187,9 @@ def ride_with_view(options: RideOptions, host: str | None, run: Callable[[Ride],
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             if session.bench.has_hardware and not _confirmed(session.next_track):
                 break
-            out: Path | None = options.out and unused_name(options.out)
+            out = options.out and unused_name(options.out)
             session = ViewedRide(replace(options, track=session.next_track, out=out), viewer)
+            session.starts_in_menu = True
             run(session)
         return session
 

@@ -82,7 +82,7 @@ class CalibrationRide(ViewedRide):
         self._sweep = Sweep(bench)
         self._samples: list[list[float]] = []
         super().__init__(options, viewer, cueing=self._sweep, bench=bench)
-        self.calibrating = True
+        self.calibrating = self.starts_in_menu = True
 
     @property
     def finished(self) -> bool:

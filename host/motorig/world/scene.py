@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from motorig.world.earthworks import Verges
 from motorig.world.road import Road
 from motorig.world.shapes import Shape, shape_named
 from motorig.world.terrain import ASPHALT, Terrain
-from motorig.world.world import Obstacle, World
+from motorig.world.world import Obstacle, Probe, World
 
 PLANE_CELL, PLANE_CELLS = 16.0, 128  # m; a sloping plane is drawn this far, and level beyond
 
@@ -27,10 +28,18 @@ class Scene:
 
     @classmethod
     def of(cls, world: World, shape: str) -> "Scene":
-        terrain, obstacles = world.terrain or _as_terrain(world), world.obstacles
-        feet = [world.surface(each.x, each.y).height for each in obstacles]
+        terrain = world.terrain or _as_terrain(world)
         looks = world.water_level, world.ambience, shape_named(shape)
-        return cls(world.name, terrain, world.road, world.verges, obstacles, feet, *looks)
+        return cls(world.name, terrain, world.road, world.verges, world.obstacles, _feet(world), *looks)
+
+
+def _feet(world: World) -> list[float]:
+    """A probe that is not told where to start searches the whole road, which is too slow for a forest."""
+    places = np.array([(each.x, each.y) for each in world.obstacles]).reshape(-1, 2)
+    road, along = world.road, np.zeros(len(places))
+    if road is not None:
+        along = road.spacing * KDTree(np.column_stack([road.x, road.y])).query(places)[1]
+    return [Probe(world, distance)(x, y).height for (x, y), distance in zip(places, along, strict=True)]
 
 
 def _as_terrain(plane: World) -> Terrain:

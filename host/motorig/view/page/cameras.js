@@ -38,9 +38,9 @@ export class Cameras {
       place(this.mount, poseMatrix(pose).multiply(FROM_CAMERA));
     } else if (this.choice === "chase") {
       const behind = poseMatrix([...vehicle.slice(0, 3), 0, pitch / 2, this.#chaseYaw]);
-      const from = new Vector3(-2.1, 0, 1.25).multiplyScalar(size).applyMatrix4(behind);
+      const from = new Vector3(-2.4, 0, 1.3).multiplyScalar(size).applyMatrix4(behind);
       from.z = Math.max(from.z, heightAt(from.x, from.y) + 0.3 * size);
-      this.#look(from, new Vector3(2, 0, 0.55).multiplyScalar(size).applyMatrix4(behind));
+      this.#look(from, new Vector3(2, 0, 0.4).multiplyScalar(size).applyMatrix4(behind));
     } else {
       this.#look(new Vector3(3.3, -3.9, 1.1), new Vector3(0.2, 0, 0.25));
     }

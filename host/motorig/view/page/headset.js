@@ -48,6 +48,7 @@ export class Headset {
   }
 
   async enter() {
+    this.#link.send("pause"); // the first frames are slow, and would pass for a frozen headset
     try {
       const session = await navigator.xr.requestSession("immersive-vr", { requiredFeatures: ["local-floor"] });
       session.addEventListener("select", () => this.onSelect());

@@ -51,7 +51,8 @@ async function beginRide(ride) {
 
 function act(action) {
   if (action === "camera") cameras.next();
-  if (action === "light") stage.setNight(!stage.night);
+  // the change takes long enough to pass for a frozen headset
+  if (action === "light" && !(headset.worn && link.state !== "paused")) stage.setNight(!stage.night);
   if (action === "restart") link.send("restart");
   if (action === "menu") link.send({ paused: "resume", crashed: "restart" }[link.state] ?? "pause");
 }

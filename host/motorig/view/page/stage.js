@@ -19,6 +19,7 @@ export class Stage {
   #lab = new Lab();
   #sky;
   #window = "";
+  #compiled = false;
 
   constructor(canvas) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true, powerPreference: "high-performance" });
@@ -42,6 +43,7 @@ export class Stage {
     if (!this.land) return;
     reflectSky(this.#sky.light(night, this.land.range), night);
     this.vehicle.setNight(night);
+    this.#compiled = false;
   }
 
   /** Returns the picture's aspect. */
@@ -66,6 +68,8 @@ export class Stage {
       this.land.follow(poseMatrix(vehicle), this.shape, timeline.time);
       this.#sky.follow(mount.position);
     }
+    if (!this.#compiled) this.renderer.compile(scene, camera); // now, and not as each thing comes into sight
+    this.#compiled = true;
     this.renderer.render(scene, camera);
   }
 }

@@ -79,7 +79,6 @@ export class Menus {
     const go = [
       ...(crashed ? [] : [sends(this.#ridden ? "Resume" : "Start", "resume")]),
       ...(this.#ridden ? [sends("Restart", "restart")] : []),
-      sends("End", "stop"),
     ];
     go[0].main = true;
     const tracks = ride.tracks.map((label, index) => ({
@@ -106,7 +105,7 @@ export class Menus {
     return {
       title: crashed ? "Game over" : this.#ridden ? "Paused" : "motorig",
       lines: [ride.calibrating && CALIBRATING, link.message, this.#bestLap(), headset.trouble].filter(Boolean),
-      rows: [go, tracks, lights, headset.worn ? [] : views, vr].filter((row) => row.length),
+      rows: [go, tracks, lights, headset.worn ? [] : views, [...vr, sends("End", "stop")]].filter((row) => row.length),
       keys: ride.keys,
     };
   }
