@@ -170,3 +170,10 @@ def test_placing_it_again_forgets_the_ride_before(track):
     first = on.ride(6, assist=0.7, **flailing(3))
     on.bike.place(0.0, 0.0)
     np.testing.assert_equal(on.ride(6, assist=0.7, **flailing(3)), first)
+
+
+def test_with_nothing_to_tip_it_it_stays_upright_even_where_it_is_unstable(track):
+    on = track(speed=35)
+    run = on.ride(7, front_brake=0.6, rear_brake=1)
+    assert run["tyre/rear/slip"].min() < -0.9
+    assert not run["position/roll"].any()

@@ -1,13 +1,16 @@
 """What a practised rider knows of a two-wheeler."""
 
-from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
+
+import numpy as np
 
 from motorig.motion import Motion
 
 TICKS_PER_DECISION = 10
 MUSCLE_LAG_S = 0.03
+SPEED_STEP = 0.05  # m/s
 
 
 class Feel(NamedTuple):
@@ -32,11 +35,14 @@ class Handling:
     front_braking: float  # m/s² from the whole lever, given the grip
     rear_braking: float
 
+    @cached_property
+    def _table(self) -> list[Feel]:
+        speeds = np.arange(0, self.speeds[-1] + SPEED_STEP, SPEED_STEP)
+        columns = [np.interp(speeds, self.speeds, column).tolist() for column in zip(*self.feels, strict=True)]
+        return [Feel(*row) for row in zip(*columns, strict=True)]
+
     def at(self, speed: float) -> Feel:
-        above = min(max(bisect_right(self.speeds, speed), 1), len(self.speeds) - 1)
-        low, high = self.speeds[above - 1], self.speeds[above]
-        share = min(max((speed - low) / (high - low), 0.0), 1.0)
-        return Feel(*(a + (b - a) * share for a, b in zip(self.feels[above - 1], self.feels[above], strict=True)))
+        return self._table[min(max(round(speed / SPEED_STEP), 0), len(self._table) - 1)]
 
 
 class TwoWheeler(Protocol):

@@ -21,6 +21,7 @@ class LeanSteering:
     def __init__(self, bike: TwoWheeler, assist: float = 0.0) -> None:
         self._bike = bike
         self.handling = bike.handling(assist)
+        self._at_a_walk = self.handling.at(0.0)
         self.restart()
 
     def restart(self) -> None:
@@ -38,7 +39,7 @@ class LeanSteering:
         )
 
         feet_up = handling.speeds[0]
-        steer = -handling.wheelbase * GRAVITY * lean / (handling.feels[0].extra_lean * feet_up**2)
+        steer = -handling.wheelbase * GRAVITY * lean / (self._at_a_walk.extra_lean * feet_up**2)
         walking = handling.walking_stiffness * (limit(steer, 0.4) - self._bike.steering[0])
         share = min(max((motion.speed / feet_up - WALKING) / (BALANCING - WALKING), 0.0), 1.0)
         self._wanted = limit(walking + (balancing - walking) * share, MAX_TORQUE)

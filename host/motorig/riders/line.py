@@ -1,5 +1,7 @@
 """The line that a rider takes: the road's centre line without its kinks."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy import sparse
 from scipy.ndimage import gaussian_filter1d
@@ -22,6 +24,21 @@ def slope_along(road: Road, values: Floats) -> Floats:
     if road.closed:
         return (np.roll(values, -1) - np.roll(values, 1)) / (2 * road.spacing)
     return np.asarray(np.gradient(values, road.spacing))
+
+
+def along(road: Road, values: Floats, *, turning: bool = False) -> Callable[[float], float]:
+    """A value against distance, also between stations: steps would shake the bar. `turning` is for an angle."""
+    ends = np.append(values, values[0]) if road.closed else values
+    ends = np.unwrap(ends) if turning else ends
+    starts, rises = ends[:-1].tolist(), np.diff(ends).tolist()
+    count, spacing, closed = len(starts), road.spacing, road.closed
+
+    def value_at(distance: float) -> float:
+        station = distance / spacing % count if closed else min(max(distance / spacing, 0), count)
+        whole = min(int(station), count - 1)
+        return float(starts[whole] + rises[whole] * (station - whole))
+
+    return value_at
 
 
 def _shift_from_centre(road: Road, centre: np.ndarray) -> np.ndarray:
@@ -53,5 +70,5 @@ class Line:
         shift = _shift_from_centre(road, centre)
         way = slope_along(road, centre + shift)
         self.offset: Floats = (shift * np.exp(-1j * road.heading)).imag  # m to the left of the centre line
-        self.direction = way / abs(way)  # x + iy
-        self.curvature: Floats = (slope_along(road, self.direction) / way).imag
+        self.heading: Floats = np.angle(way)
+        self.curvature: Floats = (slope_along(road, way / abs(way)) / way).imag

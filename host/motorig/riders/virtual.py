@@ -1,20 +1,16 @@
 """A rider who looks ahead, and chooses a speed and a lean."""
 
-import cmath
 import math
-from typing import TypeVar
 
 from motorig.controls import Controls
 from motorig.motion import Motion
 from motorig.riders.handling import TICKS_PER_DECISION, TwoWheeler
 from motorig.riders.lean_steering import LeanSteering, limit
-from motorig.riders.line import Line
+from motorig.riders.line import Line, along
 from motorig.riders.rider import Rider
 from motorig.riders.speed_plan import Style, plan_speeds
 from motorig.units import GRAVITY, TICK_S
 from motorig.world.world import Probe, World
-
-Number = TypeVar("Number", float, complex)
 
 DECISION_S = TICKS_PER_DECISION * TICK_S
 CRUISE_WITHOUT_ROAD = 20.0  # m/s
@@ -39,9 +35,9 @@ class VirtualRider(Rider):
         self._arms = LeanSteering(self._bike, self.assist)
         if road := self._world.road:
             line = Line(road)
-            self._curvature, self._offsets = line.curvature.tolist(), line.offset.tolist()
-            self._speeds = plan_speeds(line, self._style, self._arms.handling).tolist()
-            self._directions = line.direction.tolist()
+            self._curvature, self._offset = along(road, line.curvature), along(road, line.offset)
+            self._speed = along(road, plan_speeds(line, self._style, self._arms.handling))
+            self._heading = along(road, line.heading, turning=True)
 
     def restart(self, distance: float) -> None:
         if self._practised_with != self.assist:
@@ -59,14 +55,6 @@ class VirtualRider(Rider):
         self._controls.steer_torque = self._arms.step()
         return self._controls
 
-    def _along(self, values: list[Number], distance: float) -> Number:
-        """Between stations too: steps from one to the next would shake the bar."""
-        road = self._world.road
-        assert road is not None
-        whole, share = divmod(distance / road.spacing, 1)
-        before, after = (values[road.station(station * road.spacing)] for station in (whole, whole + 1))
-        return before + (after - before) * share
-
     def _decide(self, motion: Motion) -> None:
         here, handling = self._probe(motion.position[0], motion.position[1]), self._arms.handling
         speed = max(motion.speed, handling.speeds[0])
@@ -75,12 +63,13 @@ class VirtualRider(Rider):
             self._cruise = self._cruise or (motion.speed if moving else min(CRUISE_WITHOUT_ROAD, handling.top_speed))
             astray, heading, bends, target, speeding_up = here.offset, 0.0, [0.0, 0.0], self._cruise, 0.0
         else:
-            now, soon, later = (here.distance + speed * PREVIEW_S * k for k in (0, 1, 2))
-            astray = here.offset - self._along(self._offsets, now)
-            heading = cmath.phase(self._along(self._directions, now))
-            bends = [self._along(self._curvature, distance) for distance in (soon, later)]
-            target = self._along(self._speeds, now)
-            speeding_up = (self._along(self._speeds, soon) - target) / PREVIEW_S
+            now, preview = here.distance, speed * PREVIEW_S
+            soon, later = now + preview, now + 2 * preview
+            astray = here.offset - self._offset(now)
+            heading = self._heading(now)
+            bends = [self._curvature(soon), self._curvature(later)]
+            target = self._speed(now)
+            speeding_up = (self._speed(soon) - target) / PREVIEW_S
 
         drift = speed * limit(math.remainder(motion.attitude[2] - heading, math.tau), 1)
         correction = limit(-(PATH_FREQUENCY**2) * astray - 2 * PATH_DAMPING * PATH_FREQUENCY * drift, MAX_CORRECTION)

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from motorig.units import GRAVITY
 from motorig.vehicles.motorcycle.parts import Body, Point
 from motorig.vehicles.motorcycle.settings import MotorcycleSettings
@@ -18,9 +16,12 @@ def _from(origin: Point, point: Point) -> str:
 
 
 def _inertial(body: Body, origin: Point) -> str:
-    tensor = body.inertia + SMALLEST_INERTIA * np.eye(3)
-    moments = " ".join(str(tensor[index]) for index in ((0, 0), (1, 1), (2, 2), (0, 1), (0, 2), (1, 2)))
-    return f'<inertial pos="{_from(origin, body.centre)}" mass="{body.mass}" fullinertia="{moments}"/>'
+    """MuJoCo's own search for principal axes would leave the bike lopsided by a rounding error, which can grow."""
+    (xx, _, xz), (_, yy, _), (_, _, zz) = body.inertia
+    pitch, mean, spread = math.atan2(-2 * xz, xx - zz) / 2, (xx + zz) / 2, math.hypot((xx - zz) / 2, xz)
+    moments = " ".join(str(moment + SMALLEST_INERTIA) for moment in (mean + spread, yy, mean - spread))
+    axes = f"{math.cos(pitch / 2)} 0 {math.sin(pitch / 2)} 0"
+    return f'<inertial pos="{_from(origin, body.centre)}" mass="{body.mass}" diaginertia="{moments}" quat="{axes}"/>'
 
 
 def _joint(
