@@ -35,6 +35,11 @@ def _library() -> ctypes.CDLL:
     return ctypes.CDLL(str(next(path for name in ("libmujoco.*", "mujoco.dll") for path in folder.glob(name))))
 
 
+def mujoco_function(name: str) -> Any:
+    """A pointer through which our C can call it."""
+    return ffi.cast("void *", ctypes.cast(getattr(_library(), name), ctypes.c_void_p).value)
+
+
 class Multibody:
     def __init__(self, xml: str, tree: Any) -> None:
         """`tree` is the `mr_multibody *` to fill in. The model must be one tree, and its contacts are ignored."""
@@ -46,8 +51,7 @@ class Multibody:
         tree.model, tree.data = ffi.cast("void *", self.model._address), ffi.cast("void *", self.data._address)
         tree.nq, tree.nv, tree.nbody = self.model.nq, self.model.nv, self.model.nbody
         for stage in _STAGES:
-            address = ctypes.cast(getattr(_library(), f"mj_{stage}"), ctypes.c_void_p).value
-            setattr(tree, f"mj_{stage}", ffi.cast("void *", address))
+            setattr(tree, f"mj_{stage}", mujoco_function(f"mj_{stage}"))
         for array in _ARRAYS:
             setattr(tree, array, ffi.cast("double *", getattr(self.data, array).ctypes.data))
         self.extra = np.frombuffer(ffi.buffer(tree.extra))

@@ -12,6 +12,7 @@ from scipy.ndimage import gaussian_filter1d
 from motorig.errors import InputError, suggestion
 from motorig.signals import Floats
 from motorig.world.centreline import read_centreline
+from motorig.world.courses import hill, stairs
 from motorig.world.earthworks import ease, hills
 from motorig.world.gpx import read_gpx
 from motorig.world.repairs import repair
@@ -83,7 +84,13 @@ def _planted(world: World, per_km: float, nearest: float = RUN_OFF) -> World:
     return world
 
 
-TRACKS: dict[str, Callable[[], World]] = {"flat": plane_world, "oval": oval, "lake": lake}
+TRACKS: dict[str, Callable[[], World]] = {
+    "flat": plane_world,
+    "oval": oval,
+    "lake": lake,
+    "hill": hill,
+    "stairs": stairs,
+}
 
 
 def import_road(path: Path) -> tuple[str, Road, list[str]]:

@@ -1,6 +1,5 @@
 """What the vehicles on the contact solver share."""
 
-import ctypes
 import math
 from typing import Any
 
@@ -9,7 +8,7 @@ from motorig.controls import Controls
 from motorig.motion import Vector
 from motorig.riders.keys import FULL_STEER_TORQUE
 from motorig.signals import Signals
-from motorig.vehicles.multibody import Multibody, _library
+from motorig.vehicles.multibody import Multibody, mujoco_function
 from motorig.vehicles.vehicle import Vehicle
 from motorig.world.world import World
 
@@ -45,9 +44,7 @@ class ContactVehicle(Vehicle):
         self.signals = signals
         self.c: Any = ffi.new(f"{struct} *")
         self.multibody = Multibody(xml, ffi.addressof(self.c.solver, "tree"))
-        for function in ("mj_jac", "mj_mulM"):
-            address = ctypes.cast(getattr(_library(), function), ctypes.c_void_p).value
-            setattr(self.c.solver, function, ffi.cast("void *", address))
+        self.c.solver.mj_jac, self.c.solver.mj_mulM = mujoco_function("mj_jac"), mujoco_function("mj_mulM")
         self.c.ground = world.ground
         self.c.sensor.motion = ffi.cast("mr_body_motion *", self.body.ctypes.data)
         self.c.sensor.body, self.c.sensor.head = self.multibody.body("hull"), head
