@@ -4,12 +4,17 @@ from collections import deque
 import pytest
 
 from motorig.errors import InputError
+from motorig.motion import Motion
 from motorig.ride.bench import BenchSettings
 from motorig.ride.options import RideOptions
 from motorig.ride.ride import Ride
 from motorig.ride.view_settings import ViewSettings
 from motorig.riders.keys import KeysRider
 from motorig.telemetry.commands import Commands
+
+
+def on_four_wheels(commands):
+    return KeysRider(commands, lambda assist: None, Motion)
 
 
 def ride_for(rider, seconds):
@@ -33,6 +38,17 @@ def test_a_newcomer_gets_round_the_oval():
     assert (ride.result["laps"], ride.result["falls"], ride.result["off_track_s"]) == (1, 0, 0)
 
 
+@pytest.mark.parametrize(("speed", "assist"), [(1.2, 1), (8, 1), (25, 1), (25, 0)])
+def test_left_turns_left_at_any_speed(speed, assist):
+    with Ride(RideOptions(rider="keys", track="flat", fast=True, start_speed=speed, assist=assist)) as ride:
+        for tick in range(2000):
+            if tick % 100 == 0:
+                ride.commands.obey({"op": "keys", "turn": 1})
+            ride.step()
+        assert ride.signals["vehicle/position/yaw"] > 0.05
+    assert (ride.faults, ride.falls) == ([], 0)
+
+
 def test_braking_while_changing_sides_does_not_set_the_emulated_bar_swinging():
     held = [{"throttle": 1}] * 6 + [{"turn": 1}, {"turn": -1, "front_brake": 0.5}, {"turn": 1, "throttle": 1}] * 3
     with Ride(RideOptions(rider="keys", track="flat", fast=True, start_speed=10)) as ride:
@@ -44,7 +60,7 @@ def test_braking_while_changing_sides_does_not_set_the_emulated_bar_swinging():
 
 
 def test_the_keys_are_released_when_the_page_falls_silent():
-    rider = KeysRider(Commands(), counter_steers=True)
+    rider = on_four_wheels(Commands())
     rider.hear({"throttle": 1, "turn": 1})
     assert ride_for(rider, 0.45).throttle == pytest.approx(0.9)
     controls = ride_for(rider, 0.8)
@@ -52,7 +68,7 @@ def test_the_keys_are_released_when_the_page_falls_silent():
 
 
 def test_a_tap_too_short_for_a_tick_still_moves_the_gear_lever():
-    rider = KeysRider(Commands(), counter_steers=True)
+    rider = on_four_wheels(Commands())
     rider.hear({"shift": 1})
     rider.hear({"shift": 0})
     assert ride_for(rider, 0.05).shift == 1
@@ -62,7 +78,7 @@ def test_a_tap_too_short_for_a_tick_still_moves_the_gear_lever():
 @pytest.mark.parametrize("value", ["2", "-1", "1e999", "NaN", '"much"', "null"])
 def test_a_value_out_of_range_is_dropped_whole(value):
     commands = Commands()
-    rider = KeysRider(commands, counter_steers=True)
+    rider = on_four_wheels(commands)
     commands.obey_bytes(f'{{"op": "keys", "turn": 1, "throttle": {value}}}'.encode())
     controls = ride_for(rider, 0.2)
     assert (commands.dropped, controls.throttle, controls.steer_torque) == (1, 0, 0)

@@ -25,7 +25,7 @@ def load_rider(name: str, vehicle: Vehicle, commands: Commands, bench: BenchSett
                 "--rider keys would move a real rig. Use --rider boards, or allow it in the bench file "
                 "with keys_move_real_rig = true under [view]."
             )
-        return KeysRider(commands, counter_steers=vehicle.shape == "motorcycle")
+        return KeysRider(commands, vehicle.lean_steering, vehicle.motion)
     path = Path(name)
     if not path.suffix and not path.exists():
         raise InputError(f"There is no rider or file called '{name}'. {suggestion(name, RIDERS)}")

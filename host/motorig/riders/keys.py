@@ -1,12 +1,21 @@
 """A person at a keyboard or gamepad, whose page sends what they hold down."""
 
+import math
+from collections.abc import Callable
+from functools import cache
+
 from motorig.controls import LEVERS, Controls
+from motorig.motion import Motion
+from motorig.riders.handling import TICKS_PER_DECISION
+from motorig.riders.lean_steering import LeanSteering
 from motorig.riders.rider import Rider
 from motorig.telemetry.commands import Commands
 from motorig.telemetry.stream import Json
-from motorig.units import TICK_S
+from motorig.units import GRAVITY, TICK_S
 
-FULL_STEER_TORQUE = 11.0  # N m; it asks the balance assist for all the lean that it gives
+FULL_LEAN = math.radians(37)
+TIGHTEST_RADIUS, WALKING_SPEED = 10.0, 4.0  # m, m/s
+FULL_STEER_TORQUE = 10.0  # N m, for a vehicle that does not lean
 SILENT_S = 0.5  # then the page has frozen, and every key counts as released
 SHIFT_S = 0.08  # a tap holds the gear lever at least this long
 # A key is all or nothing, so each control travels as a hand would move it: seconds to apply it, and to let go.
@@ -15,7 +24,7 @@ TRAVEL_S = {
     "clutch": (0.1, 0.6),
     "front_brake": (0.5, 0.1),
     "rear_brake": (0.4, 0.1),
-    "turn": (0.5, 0.5),
+    "turn": (0.7, 0.7),
 }
 
 
@@ -29,13 +38,19 @@ class KeysRider(Rider):
     endless = True
     assist = 1.0
 
-    def __init__(self, commands: Commands, counter_steers: bool) -> None:
-        """The keys say which way to turn. On two wheels, the bar is pushed the other way."""
-        self._torque_to_turn_left = -FULL_STEER_TORQUE if counter_steers else FULL_STEER_TORQUE
+    def __init__(
+        self, commands: Commands, arms_for: Callable[[float], LeanSteering | None], sense: Callable[[float], Motion]
+    ) -> None:
+        """The keys say which way to turn. `arms_for(assist)` does the counter-steering, on a vehicle that leans."""
+        self._arms_for, self._sense = cache(arms_for), sense
         commands.on("keys", self.hear)
         self.restart(0.0)
 
     def restart(self, distance: float) -> None:
+        self._arms = self._arms_for(self.assist)  # the ride may have changed the assist
+        if self._arms:
+            self._arms.restart()
+        self._ticks, self._turn_before = 0, 0.0
         self._controls = Controls()
         self._now = dict.fromkeys(TRAVEL_S, 0.0)
         self._shift_s = self._silent_s = 0.0
@@ -63,7 +78,19 @@ class KeysRider(Rider):
 
         controls = self._controls
         controls.throttle, controls.clutch, controls.front_brake, controls.rear_brake, turn = self._now.values()
-        controls.steer_torque = turn * self._torque_to_turn_left
+        controls.steer_torque = self._steer(turn, time)
         if self._shift_s <= 0:
             controls.shift = self._shift
         return controls
+
+    def _steer(self, turn: float, time: float) -> float:
+        if self._arms is None:
+            return turn * FULL_STEER_TORQUE
+        if self._ticks % TICKS_PER_DECISION == 0:
+            motion = self._sense(time)
+            most = min(max(motion.speed, WALKING_SPEED) ** 2 / (GRAVITY * TIGHTEST_RADIUS), FULL_LEAN)
+            turning_in = (turn - self._turn_before) / (TICKS_PER_DECISION * TICK_S)
+            self._arms.decide(motion, -turn * most, -turning_in * most)
+            self._turn_before = turn
+        self._ticks += 1
+        return self._arms.step()
