@@ -1,11 +1,20 @@
 #include "drive.h"
 
-enum { LOWEST_SUPPLY = MR_ONE, HIGHEST_SUPPLY = 100 * MR_ONE, COARSE = 16 };
+enum { LOWEST_SUPPLY = MR_ONE, HIGHEST_SUPPLY = 100 * MR_ONE, DUTY_BITS = 11 };
 
+// Long division: the Cortex-M0+ has no instruction for it, and the quotient needs only twelve bits.
 static int32_t duty_for(mr_q16 voltage, mr_q16 supply) {
-  uint32_t divisor = (uint32_t)supply / COARSE;  // so that the product fits 32 bits
-  int32_t duty = (int32_t)(((uint32_t)mr_abs(voltage) / COARSE * MR_FULL_DUTY + divisor / 2) / divisor);
-  return voltage < 0 ? -duty : duty;
+  int32_t remainder = mr_abs(voltage), halves = 0;
+  remainder -= remainder / (MR_FULL_DUTY + 1);
+  for (int bit = 0; bit < DUTY_BITS + 1; bit++) {
+    remainder *= 2;
+    halves *= 2;
+    if (remainder >= supply) {
+      remainder -= supply;
+      halves++;
+    }
+  }
+  return voltage < 0 ? -((halves + 1) / 2) : (halves + 1) / 2;
 }
 
 // False if the driver keeps its last duty for this tick.

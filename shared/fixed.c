@@ -61,8 +61,21 @@ int64_t mr_scale(mr_q16 value, mr_coef coefficient) {
 
 int64_t mr_multiply(mr_q16 a, mr_q16 b) { return (product(a, b) + MR_ONE / 2) >> 16; }
 
+int32_t mr_divide(int32_t dividend, int32_t divisor) {
+  int32_t quotient = 0, bit = 1;
+  for (; divisor > 0 && divisor <= dividend / 2; bit *= 2) divisor *= 2;
+  for (; bit && divisor > 0; bit >>= 1, divisor >>= 1) {
+    if (dividend >= divisor) {
+      dividend -= divisor;
+      quotient += bit;
+    }
+  }
+  return quotient;
+}
+
 mr_coef mr_rescale(mr_coef coefficient, mr_q16 factor) {
-  return mr_limit(mr_multiply(coefficient >> 8, factor), MAX_MANTISSA) * 256 + (coefficient & 0xFF);
+  int32_t mantissa = coefficient >> 8, change = (mantissa >> 8) * ((mr_clamp(factor, 0, 2 * MR_ONE) - MR_ONE) >> 1) >> 7;
+  return mr_limit(mantissa + change, MAX_MANTISSA) * 256 + (coefficient & 0xFF);
 }
 
 mr_q16 mr_from_wide(mr_wide value) { return (mr_q16)((value + MR_ONE / 2) >> EXTRA_BITS); }
@@ -81,7 +94,8 @@ mr_q16 mr_integrate(mr_wide *integrator, mr_q16 rate, mr_coef coefficient, int32
     increment = (increment > enough ? enough : increment < -enough ? -enough : increment) * (1 << -shift);
   }
   int64_t sum = *integrator + increment;
-  if (sum > top || sum < -top) {
+  // the high word alone clears nearly every sum
+  if ((uint32_t)(sum >> 32) + 0x7FFF >= 0xFFFE && (sum > top || sum < -top)) {
     sum = sum < 0 ? -top : top;
     mr_count(saturations);
   }

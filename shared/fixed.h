@@ -19,7 +19,10 @@ mr_q16 mr_abs(mr_q16 signal);
 int64_t mr_scale(mr_q16 value, mr_coef coefficient);
 int64_t mr_multiply(mr_q16 a, mr_q16 b);
 
-// The coefficient times a factor from 0 to 2.
+// Rounded down; 0 unless both are positive. The Cortex-M0+ cannot divide, and this is quick when the quotient is small.
+int32_t mr_divide(int32_t dividend, int32_t divisor);
+
+// The coefficient times a factor from 0 to 2, to four digits.
 mr_coef mr_rescale(mr_coef coefficient, mr_q16 factor);
 
 // Adds rate * coefficient to the integrator, saturating, and returns its new value.

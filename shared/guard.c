@@ -48,6 +48,7 @@ void mr_guard_stop(mr_guard *guard, int32_t fault) {
   } else if (guard->mode == MR_MODE_ARMED) {
     guard->mode = MR_MODE_RELEASING;
     guard->release_ticks_left = MR_RELEASE_TICKS;
+    guard->release_step = guard->torque / MR_RELEASE_TICKS;
   }
 }
 
@@ -104,7 +105,7 @@ mr_q16 mr_guard_torque(mr_guard *guard, const mr_handlebar_limits *limits, const
   if (guard->mode == MR_MODE_ARMED) {
     guard->torque = armed_torque(guard, limits, bar, wanted);
   } else if (guard->mode == MR_MODE_RELEASING) {
-    guard->torque -= guard->torque / guard->release_ticks_left;
+    guard->torque -= mr_limit(guard->release_step, mr_abs(guard->torque));
     if (--guard->release_ticks_left == 0) switch_off(guard);
   }
   // a probe cannot know which way is out

@@ -23,6 +23,7 @@ typedef struct {
   int32_t nonce, armings;
   int32_t last_command_us, newest_age_us, round_trip_us;
   int32_t release_ticks_left;
+  mr_q16 release_step;
   mr_q16 fade;    // rises from 0 to 1 after arming
   mr_q16 torque;  // N m, as last allowed
   uint16_t sequence;

@@ -172,7 +172,7 @@ static int32_t ticks_passed(mr_handlebar *handlebar, int32_t now_us) {
   s->last_tick_us = now_us;
   if (elapsed_us < MR_TICK_US * 3 / 2) return 1;
   mr_count(&s->late_ticks);
-  return (elapsed_us + MR_TICK_US / 2) / MR_TICK_US;
+  return mr_divide(elapsed_us + MR_TICK_US / 2, MR_TICK_US);
 }
 
 void mr_handlebar_tick(mr_handlebar *handlebar, mr_handlebar_io *io, uint8_t *serial) {

@@ -20,12 +20,11 @@ void mr_steering_step(const mr_steering_config *config, mr_steering *steering, c
   } else {
     // averaging the difference lets the bar move while it homes
     steering->homing_sum += difference;
-    steering->zero = steering->homing_sum / ++steering->homing_samples;
+    if (++steering->homing_samples == MR_HOMING_TICKS) steering->zero = steering->homing_sum / MR_HOMING_TICKS;
   }
   steering->angle = mr_narrow(steering->zero + turned, saturations);
 
-  int32_t counts_per_second = moved * TICKS_PER_SECOND;
-  if (ticks > 1) counts_per_second /= ticks;
+  int32_t counts_per_second = moved * (ticks > 1 ? mr_divide(TICKS_PER_SECOND + ticks / 2, ticks) : TICKS_PER_SECOND);
   mr_q16 raw_rate = mr_narrow(mr_scale(counts_per_second, config->angle_per_count), saturations);
   steering->rate = mr_smooth(&steering->smoothed_rate, raw_rate, config->rate_smoothing, saturations);
 }

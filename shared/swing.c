@@ -5,31 +5,47 @@
 
 enum { MILLIJOULE = 256, BUDGET = 10000 * MILLIJOULE, LEAK_PER_TICK = 10 * MILLIJOULE };
 enum { FAST = 2 * MR_ONE, LONGEST_SWING_TICKS = 300 };
+enum { STRONG = 12 * MR_ONE, LONGEST_BUZZ_TICKS = 60, BUZZ_REVERSALS = 5 };
 
-static void begin_swing(mr_swing *swing, int32_t direction) {
+static void begin_swing(mr_sway *sway, int32_t direction) {
   for (int i = 2; i > 0; i--) {
-    swing->peak[i] = swing->peak[i - 1];
-    swing->work[i] = swing->work[i - 1];
+    sway->peak[i] = sway->peak[i - 1];
+    sway->work[i] = sway->work[i - 1];
   }
-  swing->peak[0] = swing->work[0] = swing->ticks = 0;
-  swing->direction = direction;
+  sway->peak[0] = sway->work[0] = sway->ticks = 0;
+  sway->direction = direction;
+}
+
+static bool sways(mr_sway *sway, mr_q16 rate, int32_t work) {
+  mr_q16 speed = mr_abs(rate);
+  int32_t direction = rate > 0 ? 1 : -1;
+  if (speed > FAST && direction != sway->direction) begin_swing(sway, direction);
+  if (!sway->direction) return false;
+  sway->work[0] += work;
+  if (direction == sway->direction && speed > sway->peak[0]) sway->peak[0] = speed;
+  if (++sway->ticks > LONGEST_SWING_TICKS) *sway = (mr_sway){0};
+  bool returned = sway->peak[2] && sway->peak[0] > sway->peak[2] - sway->peak[2] / 16;
+  return returned && sway->work[0] + sway->work[1] + sway->work[2] > 0;
+}
+
+static bool buzzes(mr_buzz *buzz, mr_q16 torque, int32_t work) {
+  int32_t direction = (torque > STRONG) - (torque < -STRONG);
+  if (direction && direction != buzz->direction) {
+    if (buzz->reversals == BUZZ_REVERSALS) buzz->reversals = buzz->work = 0;  // a rider's, so count afresh
+    buzz->reversals++;
+    buzz->direction = direction;
+    buzz->ticks = 0;
+  }
+  if (!buzz->direction) return false;
+  buzz->work += work;
+  if (++buzz->ticks > LONGEST_BUZZ_TICKS) buzz->reversals = buzz->work = buzz->direction = 0;
+  return buzz->reversals == BUZZ_REVERSALS && buzz->work > 0;
 }
 
 int32_t mr_swing_step(mr_swing *swing, mr_q16 torque, mr_q16 rate) {
   // a watt for a tick is a millijoule; the limits keep the product within 32 bits
   int32_t work = (mr_limit(torque, MR_TORQUE_CEILING) / 256) * (mr_limit(rate, MR_MAX_SPEED) / 256) / 256;
   swing->stored = mr_clamp(swing->stored + work - LEAK_PER_TICK, 0, BUDGET);
-
-  mr_q16 speed = mr_abs(rate);
-  int32_t direction = rate > 0 ? 1 : -1;
-  if (speed > FAST && direction != swing->direction) begin_swing(swing, direction);
-  if (swing->direction) {
-    swing->work[0] += work;
-    if (direction == swing->direction && speed > swing->peak[0]) swing->peak[0] = speed;
-    if (++swing->ticks > LONGEST_SWING_TICKS) *swing = (mr_swing){.stored = swing->stored};
-  }
-
-  bool returned = swing->peak[2] && swing->peak[0] > swing->peak[2] - swing->peak[2] / 16;
-  if (returned && swing->work[0] + swing->work[1] + swing->work[2] > 0) return MR_FAULT_OSCILLATION;
+  if (sways(&swing->sway, rate, work) || buzzes(&swing->buzz, torque, work)) return MR_FAULT_OSCILLATION;
   return swing->stored == BUDGET ? MR_FAULT_ENERGY : MR_FAULT_NONE;
 }

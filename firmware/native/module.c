@@ -40,7 +40,7 @@ static mp_object euler_run(mp_object memory, mp_object words, mp_object count) {
   return mp_none();
 }
 
-__attribute__((section(".entry"))) mp_object mr_module_entry(mp_object self) {
+__attribute__((section(".entry"), used)) mp_object mr_module_entry(mp_object self) {
   mp_object outer = mp_swap_globals(mp_module_globals(self));
   mp_export(NAME_receive, mp_new_function(receive));
   mp_export(NAME_transmit, mp_new_function(transmit));

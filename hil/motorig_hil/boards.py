@@ -60,6 +60,8 @@ class Board:
         file = Encoder().encode(MESSAGES[f"{role}_calibration"].id, 0, 0, settings.calibration.to_words())
         self.chip = make_chip(role, board_id, self.wires, file)
         self.port = Cable(self.chip)
+        if delay_ms := settings.emulation.link_delay_ms:
+            self.port.set_round_trip(1 + 2 * delay_ms)
         self.touch: Callable[[Controls], None] = self.plant.touch
         self.watchdog_works = True
         self.reboots = 0

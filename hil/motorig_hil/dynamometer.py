@@ -10,6 +10,7 @@ from motorig.boards.schema import FAULTS
 from motorig.boards.settings import HandlebarSettings
 from motorig.plugins import load_plugin
 from motorig.signals import Floats, Signals
+from motorig_hil._plants import ffi
 from motorig_hil.boards import Board
 from motorig_hil.plants.bar import BarPlant
 
@@ -25,6 +26,7 @@ class Dynamometer:
         self.board: Board = make_board(self.settings, self.signals, ticks_before_wraps=ticks_before_wraps)
         assert isinstance(self.board.plant, BarPlant)
         self.plant, self.bar = self.board.plant, self.board.plant.bar
+        self.plant_memory = ffi.buffer(self.bar)  # copy it to take a snapshot, and assign to it to go back
         self.handlebar = Handlebar(self.board.port, self.settings, self.signals)
 
     def start(self, *, clamped: bool = True) -> Self:

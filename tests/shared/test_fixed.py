@@ -53,3 +53,14 @@ def test_a_coefficient_keeps_six_digits_over_its_range(size, sign):
 @given(st.integers(0, 2**30 - 1), st.integers(-(2**29), 2**29 - 1))
 def test_elapsed_time_is_right_across_the_wrap(then, elapsed):
     assert lib.mr_elapsed_us((then + elapsed) % 2**30, then) == elapsed
+
+
+@given(words, words)
+def test_division_rounds_down(dividend, divisor):
+    assert lib.mr_divide(dividend, divisor) == (dividend // divisor if min(dividend, divisor) > 0 else 0)
+
+
+@given(st.floats(1e-6, 1e3), st.floats(0, 1.99))
+def test_a_coefficient_can_be_rescaled(value, factor):
+    rescaled = lib.mr_rescale(to_coef(value), round(factor * ONE))
+    assert from_coef(rescaled) == pytest.approx(value * factor, abs=value * 2e-4)

@@ -26,21 +26,22 @@ class BarPlant:
     """`bar` is the struct of bar_plant.h, whose fields are the knobs."""
 
     def __init__(self, settings: HandlebarSettings, wires: Any, signals: Signals) -> None:
-        motor, wiring = settings.motor, settings.calibration
+        motor, wiring, truly = settings.motor, settings.calibration, settings.emulation
+        torque_per_amp = motor.torque_per_amp * truly.torque_constant
         self._report = signals.declare("plant/handlebar", SIGNALS)
         rated_loss = (motor.continuous_torque_nm / motor.torque_per_amp) ** 2 * motor.resistance
-        sensor_range_nm = settings.sensor_range * (motor.torque_per_amp if settings.feedback == "current" else 1)
+        sensor_range_nm = settings.sensor_range * (torque_per_amp if settings.feedback == "current" else 1)
         self.bar = ffi.new(
             "hil_bar *",
             {
-                "supply": settings.supply,
-                "resistance": motor.resistance,
-                "inductance": motor.inductance,
-                "torque_per_amp": motor.torque_per_amp,
+                "supply": settings.supply * truly.supply,
+                "resistance": motor.resistance * truly.resistance,
+                "inductance": motor.inductance * truly.inductance,
+                "torque_per_amp": torque_per_amp,
                 "thermal_resistance": motor.max_rise / (rated_loss * (1 + motor.max_rise / 254.5)),
                 "thermal_time": motor.thermal_time,
-                "inertia": settings.bar_inertia,
-                "friction": settings.friction_nm,
+                "inertia": settings.bar_inertia * truly.inertia,
+                "friction": settings.friction_nm * truly.friction,
                 "lock": math.radians(settings.lock_deg),
                 "pwm_bridge": settings.driver == "pwm",
                 "reply_wire_cut": not settings.driver_replies,

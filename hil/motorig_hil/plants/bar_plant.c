@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static const double STEP_S = 1e-3 / HIL_STEPS_PER_TICK, COPPER = 0.00393;
+static const double STEP_S = 1e-3 / HIL_STEPS_PER_TICK, COPPER = 0.00393, DIODES = 1.4;
 static const double DRIVER_LOWEST = 5, DRIVER_HIGHEST = 36;  // V; outside them it stops, and forgets what it was told
 static const double ARM_SPEED = 4;                           // rad/s; an arm's push fades over the second half of this
 
@@ -22,7 +22,8 @@ static void step_winding(hil_bar *bar, const hil_tick *tick, double duty) {
   bool floating = !tick->enabled || (!bar->pwm_bridge && bar->driver.freewheeling);
   // with the bridge open, its diodes return what current remains to the supply
   if (floating) duty = before > 0 ? -1 : 1;
-  bar->current += ((duty * supply - bar->torque_per_amp * bar->rate) * tick->conductance - before) * tick->settling;
+  double voltage = duty * (floating ? supply + DIODES : supply);
+  bar->current += ((voltage - bar->torque_per_amp * bar->rate) * tick->conductance - before) * tick->settling;
   if ((floating && bar->current * before <= 0) || bar->motor_wire_cut) bar->current = 0;
   bar->torque = bar->torque_per_amp * bar->current;
   if (bar->supply_capacitance > 0) {
@@ -34,14 +35,16 @@ static double arms(const hil_bar *bar, double push) {
   return push + bar->grip_stiffness * (bar->grip_angle - bar->angle) - bar->grip_damping * bar->rate;
 }
 
-static void step_bar(hil_bar *bar, const hil_tick *tick) {
-  double free_rate = bar->rate + (bar->torque + arms(bar, tick->push)) * tick->per_inertia;
+// By the trapezoidal rule, so that the steps add no lead or lag of their own.
+static void step_bar(hil_bar *bar, const hil_tick *tick, double torque_before) {
+  double rate_before = bar->rate;
+  double free_rate = bar->rate + ((torque_before + bar->torque) / 2 + arms(bar, tick->push)) * tick->per_inertia;
   // dry friction can stop the bar but not reverse it
   double most = bar->friction * tick->per_inertia;
   bar->rate = free_rate > most ? free_rate - most : free_rate < -most ? free_rate + most : 0;
   if (bar->clamped) bar->rate = bar->clamp_rate;
   if (fabs(bar->angle) >= bar->lock && bar->angle * bar->rate > 0) bar->rate = 0;
-  bar->angle += bar->rate * STEP_S;
+  bar->angle += (rate_before + bar->rate) / 2 * STEP_S;
 }
 
 static void step_serial(hil_bar *bar, hil_wires *wires, int byte) {
@@ -79,8 +82,9 @@ bool hil_bar_step(hil_bar *bar, hil_wires *wires) {
   hil_driver_wait(&bar->driver, 1e-3);
   wires->received_length = 0;
   for (int step = 0; step < HIL_STEPS_PER_TICK; step++) {
+    double torque_before = bar->torque;
     step_winding(bar, &tick, applied_duty(bar, wires));
-    step_bar(bar, &tick);
+    step_bar(bar, &tick, torque_before);
     bar->sensed += (bar->torque - bar->sensed) * sensing;
     if (step % 2 && powered && !bar->pwm_bridge) step_serial(bar, wires, step / 2);
   }

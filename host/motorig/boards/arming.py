@@ -1,7 +1,10 @@
 """The one way to bring a rig to life. Hardware needs a deliberate act by someone who is at the rig."""
 
+import os
 import sys
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 
 from motorig.boards.attached import AttachedBoards
 from motorig.boards.direction import check_directions
@@ -16,6 +19,22 @@ Say = Callable[[str], None]
 
 def say_on_terminal(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+def await_enter(boards: AttachedBoards) -> bool:
+    """False if the input has ended. The boards are served meanwhile, or their reports would pile up."""
+    typed: list[bytes] = []
+
+    def read_line() -> None:
+        with suppress(OSError):  # unbuffered, so that a thread left waiting here cannot hold up the exit
+            while b"\n" not in typed and (byte := os.read(0, 1)):
+                typed.append(byte)
+
+    reader = threading.Thread(target=read_line, daemon=True)
+    reader.start()
+    while reader.is_alive():
+        boards.wait()
+    return b"\n" in typed
 
 
 def _await_position(boards: AttachedBoards, link: BoardLink, in_position: Callable[[], bool], switch: str) -> None:
@@ -45,16 +64,15 @@ def await_consent(boards: AttachedBoards, say: Say = say_on_terminal) -> None:
         _await_flick(boards, handlebar, lambda: not handlebar["raw_stop"], "stop switch", say)
     else:
         say("To arm: see that everyone is clear of the rig or seated, then press Enter.")
-        if not sys.stdin.readline():
+        if not await_enter(boards):
             raise FaultError("rider", "not_armed", "There is no terminal at which to arm. Start motorig from one.")
 
 
-def arm_boards(boards: AttachedBoards, *, hardware: bool = False, say: Say = say_on_terminal) -> None:
-    """Check, get consent, and arm, or raise FaultError. `hardware` says that another part of the rig is real."""
-    for board in boards.boards:
-        board.require_calibration()
-    if hardware or boards.real:
-        await_consent(boards, say)
+def arm_boards(boards: AttachedBoards, *, consented: bool = False) -> None:
+    """Check, get consent for a real board unless that has been done, and arm. Or else raise FaultError."""
+    boards.require_calibration()
+    if boards.real and not consented:
+        await_consent(boards)
     if boards.handlebar:
         _check_rider(boards)
         check_directions(boards.handlebar, boards.wait)

@@ -57,5 +57,9 @@ class AttachedBoards:
         for board in self.boards:
             board.connect(self.wait)
 
+    def require_calibration(self) -> None:
+        for board in self.boards:
+            board.require_calibration()
+
     def close(self) -> None:
         self._opened.close()

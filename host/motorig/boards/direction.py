@@ -4,6 +4,8 @@ import math
 import statistics
 from dataclasses import dataclass
 
+import numpy as np
+
 from motorig.boards.calibration import HandlebarCalibration
 from motorig.boards.handlebar import Handlebar
 from motorig.boards.link import Wait
@@ -13,6 +15,7 @@ NUDGE_NM = 1.7
 FAR_ENOUGH_COUNTS = 12  # of the potentiometer: 0.8° with the reference one, and well above its noise
 LONGEST_NUDGE_S = 0.6
 AVERAGED_TICKS = 16
+EASING_TICKS = 120
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,13 @@ class Nudge:
     sensor: float  # N m
 
 
+def _tick(handlebar: Handlebar, wait: Wait, torque: float) -> None:
+    handlebar.command(torque=torque, coupling=0.0)
+    wait()
+    handlebar.link.poll()
+    handlebar.link.check()
+
+
 def _push(handlebar: Handlebar, wait: Wait, torque: float) -> Nudge:
     link = handlebar.link
     start, end = link["angle"], link.board_time + LONGEST_NUDGE_S
@@ -31,15 +41,15 @@ def _push(handlebar: Handlebar, wait: Wait, torque: float) -> Nudge:
     sensed: list[float] = []
     moved = 0.0
     while abs(moved) < FAR_ENOUGH_COUNTS and link.board_time < end:
-        handlebar.command(torque=torque, coupling=0.0)
-        wait()
-        link.poll()
-        link.check()
+        _tick(handlebar, wait, torque)
         pots.append(link["raw_pot"])
         sensed.append(link["torque_sensor"])
         moved = statistics.fmean(pots[-AVERAGED_TICKS:]) - statistics.fmean(pots[:AVERAGED_TICKS])
     sign = math.copysign(1, torque)
-    return Nudge(sign * (link["angle"] - start), sign * moved, sign * statistics.fmean(sensed))
+    seen = Nudge(sign * (link["angle"] - start), sign * moved, sign * statistics.fmean(sensed))
+    for share in np.linspace(1, 0, EASING_TICKS):  # or the back-EMF of the moving bar would add to the next push
+        _tick(handlebar, wait, share * torque)
+    return seen
 
 
 def nudge(handlebar: Handlebar, wait: Wait) -> Nudge:

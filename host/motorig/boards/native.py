@@ -22,6 +22,8 @@ MPY_VERSION, MPY_SUB_VERSION = 6, 3  # MicroPython 1.23 to 1.29
 _NATIVE = FIRMWARE / "native"
 _FLAGS = ["-std=c99", "-O2", "-fPIE", "-ffreestanding", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"]
 _FLAGS += ["-ffunction-sections"]
+# These keep their names in an ARM image, so that an emulator can call them.
+ENTRY_POINTS = ("mr_link_receive", "mr_link_transmit", "mr_handlebar_tick", "mr_sensors_tick", "mr_euler_run")
 _SLOT_KINDS = {"mr_function_table": 8, "mr_name_ids": 6}
 
 
@@ -30,6 +32,7 @@ class Target:
     architecture: int  # MicroPython's number for it
     word_bytes: int
     compiler: Sequence[str]
+    flags: Sequence[str] = ()
     libraries: Sequence[str] = ("-nostdlib", "-lgcc")
 
 
@@ -47,14 +50,18 @@ def arm_target(architecture: int, cpu: str) -> Target:
     """Only integers cross to MicroPython, so one way of passing floats suits every firmware."""
     import_extra("ziglang", "firmware")
     compiler = [sys.executable, "-m", "ziglang", "cc", "-target", "thumb-freestanding-eabi", f"-mcpu={cpu}"]
-    return Target(architecture, word_bytes=4, compiler=compiler, libraries=())  # zig brings its own division
+    flags = ["-flto", "-O3", "-fomit-frame-pointer"]  # calls to the small functions were a quarter of a tick
+    flags += [f"-Wl,-u,{name}" for name in ENTRY_POINTS]
+    return Target(
+        architecture, word_bytes=4, compiler=compiler, flags=flags, libraries=()
+    )  # zig brings its own division
 
 
 def _link(target: Target, base: int, folder: Path) -> Image:
     script, elf = folder / "image.ld", folder / "image.elf"
     script.write_text((_NATIVE / "image.ld").read_text().replace("IMAGE_BASE", hex(base)))
     sources = [*sorted(_NATIVE.glob("*.c")), *sorted(SHARED.glob("*.c"))]
-    command = [*target.compiler, *_FLAGS, "-include", _NATIVE / "hidden.h", "-I", SHARED, *sources]
+    command = [*target.compiler, *_FLAGS, *target.flags, "-include", _NATIVE / "hidden.h", "-I", SHARED, *sources]
     command += ["-static", "-Wl,--gc-sections", "-Wl,--build-id=none", "-T", script, "-o", elf, *target.libraries]
     try:
         subprocess.run([str(part) for part in command], check=True, capture_output=True, text=True)
@@ -65,7 +72,8 @@ def _link(target: Target, base: int, folder: Path) -> Image:
     with elf.open("rb") as file:
         sections = {section.name: section for section in ELFFile(file).iter_sections()}
         table = sections[".symtab"].iter_symbols()  # type: ignore[attr-defined]
-        return Image(sections[".image"].data(), {symbol.name: symbol["st_value"] - base for symbol in table})
+        start = sections[".image"]["sh_addr"]  # some linkers put tables of their own before it
+        return Image(sections[".image"].data(), {symbol.name: symbol["st_value"] - start for symbol in table})
 
 
 def build_image(target: Target) -> Image:
@@ -73,6 +81,8 @@ def build_image(target: Target) -> Image:
         image, moved = (_link(target, base, Path(folder)) for base in (0x10000, 0x250000))
     if image.code != moved.code:
         raise RigError("The firmware's machine code depends on its address. Look for a table of pointers in the C.")
+    if image.symbols["mr_module_entry"] > 1 or not 0 < image.symbols["mr_name_ids"] < len(image.code):
+        raise RigError("The linker has not laid the firmware out as image.ld asks. Try another compiler.")
     return image
 
 

@@ -1,6 +1,6 @@
 """The [handlebar] and [sensors] tables of a bench file. The defaults describe the reference hardware."""
 
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -9,6 +9,7 @@ from motorig.boards.loops import check_stability
 from motorig.files.settings import Settings
 
 AUTO_PORT = "auto"
+Factor = Annotated[float, Field(ge=0.25, le=4)]
 
 # What `Handlebar.retune` may change while the motor is on.
 TUNABLE = (
@@ -28,6 +29,21 @@ class BoardSettings(Settings):
     @property
     def is_emulated(self) -> bool:
         return self.kind in ("sim", "micropython")
+
+
+class LinkEmulation(Settings):
+    link_delay_ms: int = Field(0, ge=0, le=50)  # each way
+
+
+class BarEmulation(LinkEmulation):
+    """Factors by which an emulated rig differs from what its controller is told."""
+
+    resistance: Factor = 1.0
+    inductance: Factor = 1.0
+    torque_constant: Factor = 1.0
+    inertia: Factor = 1.0
+    friction: Factor = 1.0
+    supply: Factor = 1.0
 
 
 class MotorSettings(Settings):
@@ -90,6 +106,7 @@ class HandlebarSettings(BoardSettings):
 
     # A real board keeps its own. This is the copy that `calibrate --restore` uses, and how an emulated rig is built.
     calibration: HandlebarCalibration = HandlebarCalibration()
+    emulation: BarEmulation = BarEmulation()
 
     @model_validator(mode="after")
     def _can_work(self) -> Self:
@@ -107,3 +124,4 @@ class SensorsSettings(BoardSettings):
     fan_full_speed: float = Field(40.0, ge=1, le=150)  # m/s at which the fan is flat out
     shaker_full_rpm: float = Field(12_000.0, ge=100, le=30_000)
     calibration: SensorsCalibration = SensorsCalibration()  # as for the handlebar
+    emulation: LinkEmulation = LinkEmulation()

@@ -25,7 +25,7 @@ def flash(
     drive: Annotated[Path | None, Option(help="With --uf2: the board's drive, if it is not found.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Put the firmware on the boards, and keep their calibration. With no options, upgrade those that are plugged in."""
+    """Put the firmware on the boards, and keep their calibration. With no options, upgrade all that are there."""
     from rich.console import Console
     from rich.progress import Progress as Bars
 

@@ -44,7 +44,8 @@ def tune(
     gains, prediction = handlebar_gains(settings), predict(settings)
     kp, ki, feed_forward = gains["kp"], gains["ki_dt"] / TICK_S, gains["feed_forward"]
     lines = [
-        f"For {settings.bandwidth_hz:g} Hz: kp {kp:.3g} V/N m, ki {ki:.3g} V/N m s, feed-forward {feed_forward:.3g} V/N m.",
+        f"For {settings.bandwidth_hz:g} Hz: kp {kp:.3g} V/N m, ki {ki:.3g} V/N m s, "
+        f"feed-forward {feed_forward:.3g} V/N m.",
         *describe_prediction(prediction),
     ]
     plots.write_page(page, "motorig tune", [*map(plots.text_html, lines), plots.figure_html(tuning_figure(settings))])

@@ -42,12 +42,12 @@ class Finding:
 
 
 def round_trip_ms(board: Board, wait: Wait) -> float:
-    """By the board's own clock: from a report to the tick that takes the answer to it."""
+    """By the board's own clock: how much of it passes between a question and its answer."""
     link, trips = board.link, []
     for _ in range(PINGS):
         asked_us = link.endpoint.time_us
         link.greet(wait)
-        trips.append(lib.mr_elapsed_us(link.endpoint.hello.time_us, asked_us) / 1000)
+        trips.append(lib.mr_elapsed_us(link.endpoint.time_us, asked_us) / 1000)
     return float(statistics.median(trips))
 
 
@@ -56,9 +56,10 @@ def _judge_link(role: str, milliseconds: float) -> Finding:
     if milliseconds <= GOOD_ROUND_TRIP_MS:
         return Finding(role, "link", "ok", text, milliseconds)
     text += (
-        f" Over {GOOD_ROUND_TRIP_MS:g} ms the bar softens, and over {LONGEST_ROUND_TRIP_MS:g} it lets go. If the board is "
-        "behind a USB serial adapter, set the adapter's latency timer to 1 ms (on Linux, latency_timer under "
-        "/sys/bus/usb-serial/devices). Otherwise plug it straight into the computer, and close other programs."
+        f" Over {GOOD_ROUND_TRIP_MS:g} ms the bar softens, and over {LONGEST_ROUND_TRIP_MS:g} it lets go. "
+        "If the board is behind a USB serial adapter, set the adapter's latency timer to 1 ms (on Linux, "
+        "latency_timer under /sys/bus/usb-serial/devices). Otherwise plug it straight into the computer, and close "
+        "other programs."
     )
     return Finding(role, "link", "failed" if milliseconds > LONGEST_ROUND_TRIP_MS else "warning", text, milliseconds)
 

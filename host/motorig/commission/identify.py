@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 from scipy.optimize import least_squares
+from scipy.signal import lfilter
 
 from motorig._physics import ffi, lib
 from motorig.boards.arming import arm_boards
@@ -38,7 +39,8 @@ SWINGS = [
 REPEATS = 3
 MOST_TORQUE_NM = max(torque for torque, _ in SWINGS)
 MOST_TRAVEL = 0.35  # rad from where the run began
-WINDOW_TICKS = 4  # speeds are compared over this, since an angle would drift
+WINDOW_TICKS = 8  # of the speeds that are reported
+ANGLE_MEMORY = 0.97  # a tick. The fit forgets old angles, which drift; speeds would magnify the encoder's steps
 WORST_FIT = 0.9
 
 UNITS = {
@@ -128,16 +130,20 @@ def _speeds(angles: Floats) -> Floats:
     return np.diff(angles[::WINDOW_TICKS]) / (WINDOW_TICKS * TICK_S)
 
 
+def _recent(angles: Floats) -> Floats:
+    return np.asarray(lfilter([1, -1], [1, -ANGLE_MEMORY], angles - angles[0]))
+
+
 def _simulate(values: dict[str, float], run: Run) -> tuple[Floats, Floats]:
     angles, torques = np.zeros((2, len(run.voltage)))
     parameters = ffi.new("mr_fit_parameters *", values | {"resistance": values["resistance"] * run.resistance_ratio})
     arrays = [ffi.from_buffer("double[]", array) for array in (run.voltage, angles, torques)]
     lib.mr_fit_simulate(parameters, arrays[0], len(angles), arrays[1], arrays[2])
-    return _speeds(angles), torques
+    return angles, torques
 
 
 def fit_run(run: Run, settings: HandlebarSettings) -> Fit:
-    motor, measured = settings.motor, _speeds(run.angle)
+    motor, recent = settings.motor, _recent(run.angle)
     guess = {"resistance": motor.resistance, "inductance": motor.inductance, "back_emf": motor.torque_per_amp}
     guess |= {"friction": max(settings.friction_nm, 0.1), "inertia": settings.bar_inertia, "delay": TICK_S}
     guess |= {"sensor_lag": TICK_S / 2} if settings.feedback == "torque" else {}
@@ -148,8 +154,8 @@ def fit_run(run: Run, settings: HandlebarSettings) -> Fit:
 
     def residuals(logarithms: Floats) -> Floats:
         values = values_at(logarithms)
-        speeds, torques = _simulate(values, run)
-        errors = [(speeds - measured) / measured.std()]
+        angles, torques = _simulate(values, run)
+        errors = [(_recent(angles) - recent) / recent.std()]
         if run.sensor is not None:
             sensed = torques / (values["back_emf"] if settings.feedback == "current" else 1)
             errors.append((sensed - run.sensor) / run.sensor.std())
@@ -157,7 +163,7 @@ def fit_run(run: Run, settings: HandlebarSettings) -> Fit:
 
     result = least_squares(residuals, np.zeros(len(free)), bounds=(-6, 4))
     values = values_at(result.x)
-    modelled = _simulate(values, run)[0]
+    measured, modelled = _speeds(run.angle), _speeds(_simulate(values, run)[0])
     quality = float(1 - np.linalg.norm(modelled - measured) / np.linalg.norm(measured - measured.mean()))
     if not quality > WORST_FIT:
         raise RigError(

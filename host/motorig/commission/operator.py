@@ -1,10 +1,8 @@
 """Whoever is at the rig during a calibration: a person at a terminal, or for an emulated board a stand-in."""
 
-import sys
-import threading
 from typing import Protocol
 
-from motorig.boards.arming import say_on_terminal
+from motorig.boards.arming import await_enter, say_on_terminal
 from motorig.boards.attached import AttachedBoards
 from motorig.controls import Controls
 from motorig.errors import InputError
@@ -26,12 +24,7 @@ class Person:
 
     def ask(self, text: str, hands: Controls | None = None, bar: float | None = None) -> None:
         self.say(f"{text} Then press Enter.")
-        lines: list[str] = []
-        reader = threading.Thread(target=lambda: lines.append(sys.stdin.readline()), daemon=True)
-        reader.start()
-        while reader.is_alive():  # or the boards' reports would pile up
-            self._boards.wait()
-        if not any(lines):
+        if not await_enter(self._boards):
             raise InputError("The input ended, so nothing more was saved. Run this from a terminal.")
 
 

@@ -39,8 +39,8 @@ class Prediction:
     coupling: Margins
 
 
-def _crossings(values: Floats) -> Floats:
-    return np.flatnonzero(values[:-1] * values[1:] < 0)
+def _crossings(values: Floats) -> list[int]:
+    return list(np.flatnonzero(values[:-1] * values[1:] < 0))
 
 
 def margins(loops: Loops, at: str) -> Margins:

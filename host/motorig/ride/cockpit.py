@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 
-from motorig.boards.arming import arm_boards
+from motorig.boards.arming import arm_boards, await_consent
 from motorig.boards.attached import AttachedBoards
 from motorig.boards.link import SILENT_TICKS, BoardLink
 from motorig.boards.settings import HandlebarSettings
@@ -24,6 +24,9 @@ class Cockpit:
     """No boards: the vehicle gets the rider's controls as they are."""
 
     bar_inertia = 0.0  # kg m² that a bar brings to the steering
+
+    def await_consent(self, wait: Callable[[], None]) -> None:
+        """If any part of the rig is real, wait until someone at the rig arms it. Call it before anything moves."""
 
     def start(self, wait: Callable[[], None]) -> None:
         """Connect, arm and fade in. `wait` lets a tick pass."""
@@ -66,11 +69,21 @@ class BoardCockpit(Cockpit):
         self._hands_on_bar = "handlebar" in self.emulated
         self._controls = Controls()
         self._ticks = 0
+        self._consented = not bench.has_hardware
+
+    def await_consent(self, wait: Callable[[], None]) -> None:
+        if not self._consented:
+            self.boards.pace = wait
+            self.boards.connect()
+            self.boards.require_calibration()
+            await_consent(self.boards)
+            self._consented = True
 
     def start(self, wait: Callable[[], None]) -> None:
+        self.await_consent(wait)
         self.boards.pace = wait
         self.boards.connect()
-        arm_boards(self.boards, hardware=self._bench.has_hardware)
+        arm_boards(self.boards, consented=True)
         if self.handlebar:
             link = self.handlebar.link
             faded_in = link.board_time + self.handlebar.settings.fade_in_s - TICK_S / 2
@@ -148,8 +161,10 @@ class BoardCockpit(Cockpit):
 
 def open_cockpit(options: RideOptions, bench: BenchSettings, signals: Signals) -> Cockpit:
     bench = bench.with_boards(options.boards)
-    if options.fast and any(board.kind == "real" for board in bench.boards):
-        raise InputError("Real boards keep to the wall clock. Leave out --fast, or add --boards sim.", options.bench)
+    if options.fast and bench.has_hardware:
+        raise InputError(
+            "Real hardware moves only on the wall clock. Leave out --fast, or make it emulated.", options.bench
+        )
     if all(board.kind == "absent" for board in bench.boards):
         if options.rider == "boards":
             raise InputError("--rider boards needs a board, but there is none. Choose another rider, or other boards.")

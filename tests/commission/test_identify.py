@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from motorig.boards.attached import AttachedBoards
+from motorig.boards.settings import HandlebarSettings
+from motorig.commission.identify import fit_run, for_identification, record_run
+from motorig.errors import RigError
+from motorig.ride.bench import load_bench
+from motorig.signals import Signals
+
+STEP_S = 1e-3 / 23  # the plant's
+PACKET_S = 100 / 115200
+
+
+def attach(opened, settings):
+    boards = opened(AttachedBoards(Signals(), for_identification(settings)))
+    boards.connect()
+    return boards, boards.emulated["handlebar"].plant.bar
+
+
+@pytest.mark.parametrize("feedback", ["current", "torque", "estimated"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_randomly_drawn_plant_is_found_within_5_percent(opened, feedback, seed):
+    draw = np.random.default_rng(seed)
+    names = ["inductance", "torque_constant", "inertia", "friction", *(["resistance"] * (feedback != "estimated"))]
+    settings = HandlebarSettings(feedback=feedback, emulation={name: draw.uniform(0.75, 1.25) for name in names})
+    boards, bar = attach(opened, settings)
+    bar.driver_delay, seen = int(draw.integers(0, 46)), []
+    boards.pace = lambda: seen.append((abs(bar.angle), abs(bar.rate)))
+    fit = fit_run(record_run(boards), settings)
+    truth = {"resistance": bar.resistance, "inductance": bar.inductance, "back_emf": bar.torque_per_amp}
+    truth |= {"friction": bar.friction, "inertia": bar.inertia, "delay": PACKET_S + bar.driver_delay * STEP_S}
+    assert fit.values == pytest.approx(truth, rel=0.05)
+    assert ("resistance" in fit.uncertainty) == (feedback != "estimated")
+    assert np.all(np.max(seen, axis=0) < (0.2, 1.6))
+    assert boards.handlebar.mode == "disarmed"
+
+
+def test_a_hand_on_the_bar_gives_no_result(opened):
+    settings = HandlebarSettings()
+    boards, bar = attach(opened, settings)
+
+    def fidget():
+        time = boards.handlebar.link.board_time
+        bar.muscle_torque = 1.5 * np.sin(9 * time) * (time > 2)
+
+    boards.pace = fidget
+    with pytest.raises(RigError, match="Keep hands and cables off"):
+        fit_run(record_run(boards), settings)
+
+
+def test_the_command_says_what_it_cannot_know_and_saves_the_rest(motorig, write, tmp_path):
+    bench = write("bench.toml", "[handlebar.emulation]  # heavier\ninertia = 1.2\n")
+    result = motorig("identify", "--bench", bench, "--save", "--plot", "fit.html", "--json")
+    assert result.json["not_identified"] == ["resistance"]
+    assert "resistance cannot be identified" in result.stderr
+    assert load_bench(bench).handlebar.bar_inertia == pytest.approx(0.17 * 1.2, rel=0.02)
+    assert "# heavier" in bench.read_text()
+    assert "<svg" in (tmp_path / "fit.html").read_text()
