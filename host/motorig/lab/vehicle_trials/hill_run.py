@@ -57,6 +57,7 @@ def run_course(robot: Robot, length: float, seconds: float) -> Run:
                 raise FaultError("robot", "late", f"It was still on its way after {seconds:g} s. Raise `seconds`.")
     except FaultError as error:
         fault = error.fault
+        log.tick()  # the pilot's last word
     return Run(log.columns(), log.units, fault)
 
 

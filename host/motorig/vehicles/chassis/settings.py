@@ -71,7 +71,7 @@ class ChassisSettings(Settings):
     contact: Contact = Contact()
     friction: Friction = Friction()
     motors: Motors = Motors()
-    substeps: int = Field(4, ge=1, le=100)  # in each tick of 1 ms
+    substeps: int = Field(8, ge=1, le=100)  # in each tick of 1 ms
 
     @property
     def sag(self) -> tuple[float, float]:

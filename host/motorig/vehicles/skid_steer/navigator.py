@@ -18,6 +18,7 @@ EQUAL_SIDES = 0.1  # m; two ways round that differ by less are tossed for
 AT_THE_EDGE = 1.1  # times the edge distance
 SEARCH_STEP = 0.5  # m
 SLOWING_GAP, CRAWL_SHARE = 0.5, 0.2  # m beyond the stopping gap, and the share of the speed that is left there
+NEAR_HORIZON = 1.5  # times the margin
 SQUEEZES = (1.0, 0.8, 0.6)  # shares of the edge distance to try, where there is no room for all of it
 
 
@@ -115,11 +116,10 @@ class Navigator:
         if same_obstacle.any():
             self._edge = self._seen.nearest(position, same_obstacle)
         away = abs(self._edge - position)
-        horizon = away + guidance.look_ahead
-        headings = (
-            self._seen.free_heading(position, self._edge, self._side, share * guidance.edge_distance, horizon)
-            for share in SQUEEZES
-        )
+        # among many obstacles no heading may be free for far, so then it settles for less
+        tries = [(guidance.edge_distance, away + guidance.look_ahead)]
+        tries += [(share * guidance.edge_distance, NEAR_HORIZON * share * guidance.edge_distance) for share in SQUEEZES]
+        headings = (self._seen.free_heading(position, self._edge, self._side, *each) for each in tries)
         heading = next((each for each in headings if each is not None), None)
         if heading is None:
             return self.stop("It is hemmed in, with no gap wide enough to pass through.")

@@ -77,7 +77,7 @@ class Robot(ContactVehicle):
         )
         drive.acceleration, drive.radius, drive.idle_power = control.acceleration, radius, motors.idle_power
         drive.max_torque, drive.stall_torque = motors.max_force * radius, motors.stall_force * radius
-        drive.free_speed = motors.free_speed / radius
+        drive.free_speed, drive.slip_damping = motors.free_speed / radius, control.slip_damping
         self.c.drag_torque, self.c.brake_torque = motors.drag_force * radius, motors.brake_force * radius
 
     def place(self, distance: float, speed: float) -> None:

@@ -65,6 +65,7 @@ class HeadingPid(Settings):
 class Control(Settings):
     top_speed: float = Field(2.5, ge=0.1, le=20)  # m/s, at full throttle
     acceleration: float = Field(2.0, ge=0.1, le=20)  # m/s², of the wanted speed
+    slip_damping: float = Field(250.0, ge=0, le=1e5)  # N taken off each side for each m/s of slip
     full_heading_error_deg: float = Field(30.0, ge=1, le=180)  # at a full push on the bar
     speed: SpeedPid = SpeedPid()
     heading: HeadingPid = HeadingPid()
@@ -98,6 +99,8 @@ class Guidance(Settings):
     def _detour_starts_outside_the_edge(self) -> Self:
         if self.detour_distance <= self.edge_distance:
             raise ValueError(f"detour_distance = {self.detour_distance:g} must be above edge_distance. Raise it")
+        if self.edge_distance < 3 * self.stop_gap:
+            raise ValueError("it would stop at the edge that it follows. Raise edge_distance to three times stop_gap")
         return self
 
 

@@ -28,6 +28,8 @@ void mr_drive_step(mr_skid_drive *drive, mr_drive_orders orders, double speed, d
   double turn = pid_step(&drive->heading_pid, orders.heading_error, yaw_rate, limit, dt);
   double push = pid_step(&drive->speed_pid, drive->wanted_speed - speed, acceleration, limit - fabs(turn) / 2, dt);
   drive->speed_pid.integral *= released;
+  // sheared soil is a spring between the tracks and the hull, on which the speed loop alone would swing
+  push -= drive->slip_damping * (drive->radius * (spins[0] + spins[1]) / 2 - speed);
   for (int side = 0; side < 2; side++) {
     double wanted = released * drive->radius * clamp(side ? push + turn : push - turn, -limit, limit);
     double back_emf = spins[side] / drive->free_speed;

@@ -13,7 +13,7 @@ typedef struct {
 
 typedef struct {
   mr_drive_pid speed_pid, heading_pid;  // their outputs are a force on each side
-  double acceleration, radius;
+  double acceleration, slip_damping, radius;
   double max_torque, stall_torque, free_speed, idle_power;
   double wanted_speed, lagged_speed;
 } mr_skid_drive;
