@@ -57,8 +57,8 @@ def drift(on, nudges):
 
 def test_an_undamped_motorcycle_bounces_for_ever(track):
     on = track("gsxr1000", 10, UNDAMPED, plane_world(grip=0))
-    change, bounce = drift(on, {2: 0.2, 4: 0.3})
-    assert change < 0.001 * bounce  # of the bounce alone, which is a thousandth of the whole
+    change, bounce = drift(on, {2: 0.4})
+    assert change < 0.001 * bounce  # of the bounce alone, without the far larger energy of its speed
 
 
 def test_the_benchmark_bicycle_turns_its_weave_into_speed(track):

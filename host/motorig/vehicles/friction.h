@@ -1,4 +1,4 @@
-// Dry friction that truly sticks: a stiff spring and damper in series with a slider. Brakes and clutches are made of it.
+// Dry friction that sticks, for brakes and clutches: a stiff spring and damper in series with a slider.
 #pragma once
 #include "vector.h"
 

@@ -21,7 +21,9 @@ static inline vec3 vec_cross(vec3 a, vec3 b) {
 }
 
 // `frame` is a rotation matrix by rows, as in MuJoCo's xmat.
-static inline vec3 frame_axis(const double *frame, int axis) { return (vec3){frame[axis], frame[3 + axis], frame[6 + axis]}; }
+static inline vec3 frame_axis(const double *frame, int axis) {
+  return (vec3){frame[axis], frame[3 + axis], frame[6 + axis]};
+}
 
 static inline vec3 frame_to_world(const double *frame, vec3 a) {
   return (vec3){vec_dot(vec_load(frame), a), vec_dot(vec_load(frame + 3), a), vec_dot(vec_load(frame + 6), a)};
@@ -31,7 +33,9 @@ static inline vec3 frame_to_body(const double *frame, vec3 a) {
   return (vec3){vec_dot(frame_axis(frame, 0), a), vec_dot(frame_axis(frame, 1), a), vec_dot(frame_axis(frame, 2), a)};
 }
 
-static inline double clamp(double value, double low, double high) { return value < low ? low : value > high ? high : value; }
+static inline double clamp(double value, double low, double high) {
+  return value < low ? low : value > high ? high : value;
+}
 
 // 0 at `from`, 1 at `to`, and level beyond them.
 static inline double ramp(double value, double from, double to) { return clamp((value - from) / (to - from), 0, 1); }

@@ -3,11 +3,12 @@
 #include "vector.h"
 
 static const double UPRIGHT_SLIP = 0.09, SLIP_PER_CAMBER = 0.1, LEAST_SLIP = 0.02;  // a leaning tyre has less to spare
-static const double CRAWL = 3;                    // m/s; below it the slip is judged as at this speed
+static const double CRAWL = 3;                           // m/s; below it the slip is judged as at this speed
 static const double WHEEL_RATE = 120, ENGINE_RATE = 25;  // 1/s
-static const double SHEDDING = 3, REGAINING = 2.5;   // 1/s
+static const double SHEDDING = 3, REGAINING = 2.5;       // 1/s
 
-// The torque, forward or back as `way` is 1 or -1, under which the sliding nears what is allowed. `gain` is in N m s/rad.
+// The torque, forward or back as `way` is 1 or -1, under which the sliding nears what is allowed.
+// `gain` is in N m s/rad.
 static double allowed_torque(const mr_wheel *wheel, double way, double gain, double speed) {
   double slip = wheel->surface.grip * fmax(UPRIGHT_SLIP - SLIP_PER_CAMBER * fabs(wheel->report.camber), LEAST_SLIP);
   double spare = slip * fmax(speed, CRAWL) - way * wheel->sliding;

@@ -6,7 +6,7 @@ enum { MR_ASSIST_LEAN, MR_ASSIST_TORQUE, MR_STEER_HELD, MR_BALANCE_STATES };
 
 typedef struct {
   mr_joint steer;
-  int first_state;      // in the tree's extra states
+  int first_state;  // in the tree's extra states
   double weight;
   double toppling;      // N m per rad of lean, from gravity
   double roll_inertia;  // about the ground

@@ -138,9 +138,8 @@ class Machine:
         x, z = settings.centre
         wheelie_torque = SHORT_OF_A_WHEELIE * settings.mass * GRAVITY * x / z * self.c.rear.radius
         self.c.aids = {**settings.aids.model_dump(), "wheelie_torque": wheelie_torque}
-        if settings.drive:
-            drive.direct_torque, drive.direct_power = settings.drive.max_wheel_torque, settings.drive.max_power
-            drive.direct_spin = settings.drive.max_speed / self.c.rear.radius
+        if direct := settings.drive:
+            drive.direct = (direct.max_wheel_torque, direct.max_power, direct.max_speed / self.c.rear.radius)
         if (engine := settings.engine) and (box := settings.gearbox):
             drive.engine = {
                 "points": len(engine.full_throttle),

@@ -3,7 +3,7 @@
 #include "vector.h"
 
 static const double RPM_PER_RAD_S = 9.549296585513721;
-static const double STANDING = 0.5;  // m/s
+static const double STANDING = 0.5;    // m/s
 static const double AIDED_FROM = 0.5;  // the assist that turns ABS and traction control on
 
 static double fifth_power(double x) { return x * x * x * x * x; }
@@ -13,9 +13,13 @@ static double stop_force(const mr_stops *stops, double position) {
          stops->high_coefficient * fifth_power(fmax(position - stops->high, 0));
 }
 
-static double position_of(const mr_multibody *tree, mr_joint joint) { return joint.position ? tree->qpos[joint.position] : 0; }
+static double position_of(const mr_multibody *tree, mr_joint joint) {
+  return joint.position ? tree->qpos[joint.position] : 0;
+}
 
-static double velocity_of(const mr_multibody *tree, mr_joint joint) { return joint.position ? tree->qvel[joint.velocity] : 0; }
+static double velocity_of(const mr_multibody *tree, mr_joint joint) {
+  return joint.position ? tree->qvel[joint.velocity] : 0;
+}
 
 static void push(mr_multibody *tree, mr_joint joint, double force) {
   if (joint.position) tree->qfrc_applied[joint.velocity] += force;
@@ -131,7 +135,8 @@ static void report(mr_motorcycle *bike, double dt) {
       .swing_arm_angle = position_of(tree, bike->swing_arm),
       .rider_lean = position_of(tree, bike->rider_lean),
       .engine_rpm = RPM_PER_RAD_S * fmax(engine_speed, 0),
-      .engine_load = drive->gearbox.gears ? mr_engine_load(&drive->engine, drive->throttle, engine_speed) : drive->throttle,
+      .engine_load =
+          drive->gearbox.gears ? mr_engine_load(&drive->engine, drive->throttle, engine_speed) : drive->throttle,
       .starter = drive->cranking,
       .gear = drive->gear,
       .clutch = drive->engagement,
@@ -163,7 +168,8 @@ void mr_motorcycle_start(mr_motorcycle *bike) {
 
 // Clamps and comparisons would hide one that is not a number.
 static int are_finite(const mr_motorcycle_controls *c) {
-  return isfinite(c->throttle + c->clutch + c->front_brake + c->rear_brake + c->steer_torque + c->lean + c->shift + c->assist);
+  return isfinite(c->throttle + c->clutch + c->front_brake + c->rear_brake + c->steer_torque + c->lean + c->shift +
+                  c->assist);
 }
 
 int mr_motorcycle_step(mr_motorcycle *bike, double dt) {

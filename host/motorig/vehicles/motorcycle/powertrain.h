@@ -1,15 +1,9 @@
 // An engine, a slipping clutch and a gearbox, or else a direct drive. Speeds are in rad/s.
 #pragma once
+#include "engine.h"
 
-enum { MR_MAX_CURVE_POINTS = 32, MR_MAX_GEARS = 8 };
+enum { MR_MAX_GEARS = 8 };
 enum { MR_ENGINE_SPEED, MR_CLUTCH_HELD, MR_POWERTRAIN_STATES };
-
-typedef struct {
-  int points;
-  double speeds[MR_MAX_CURVE_POINTS], torques[MR_MAX_CURVE_POINTS];  // at full throttle
-  double idle, stall, limit;
-  double inertia, peak_torque, braking_torque;  // the last with the throttle closed, at the limit
-} mr_engine;
 
 typedef struct {
   int gears;                        // 0 for a direct drive
@@ -17,6 +11,10 @@ typedef struct {
   double efficiency, clutch_torque, shift_time, wheel_inertia, wheel_radius;
   double launch_torque;  // at the wheel: the most with which the automatic pulls away
 } mr_gearbox;
+
+typedef struct {
+  double torque, power, spin;  // the most of each, at the wheel
+} mr_direct_drive;
 
 typedef struct {
   double throttle, clutch;
@@ -28,7 +26,7 @@ typedef struct {
 typedef struct {
   mr_engine engine;
   mr_gearbox gearbox;
-  double direct_torque, direct_power, direct_spin;  // the most of each
+  mr_direct_drive direct;
 
   // decided once a tick
   int gear, cranking;
@@ -54,10 +52,8 @@ double mr_powertrain_torque(const mr_powertrain *drive, double wheel_spin, const
 // The engine's inertia as the wheel feels it, if the clutch holds.
 double mr_coupled_inertia(const mr_powertrain *drive);
 
-double mr_full_torque(const mr_engine *engine, double speed);
-
-// The share of its full combustion at which the engine runs.
-double mr_engine_load(const mr_engine *engine, double throttle, double speed);
+// What a torque at the crank gives at the wheel, in the present gear.
+double mr_at_wheel(const mr_powertrain *drive, double torque);
 
 // What a throttle would give at the wheel, in the present gear and with the clutch holding.
 double mr_available_torque(const mr_powertrain *drive, double wheel_spin, double engine_speed, double throttle);

@@ -28,7 +28,8 @@ static double lag_rate(double lagged, double deflecting, double speed, double le
 static void apply_brake(const mr_wheel *wheel, mr_multibody *tree) {
   int held = wheel->first_state + MR_BRAKE_HELD, spin = wheel->spin.velocity;
   double limit = wheel->brake_torque + wheel->rolling_resistance * wheel->report.load * wheel->radius;
-  tree->qfrc_applied[spin] -= dry_friction(tree->qvel[spin], wheel->inertia, limit, tree->extra[held], tree->extra_rate + held);
+  tree->qfrc_applied[spin] -=
+      dry_friction(tree->qvel[spin], wheel->inertia, limit, tree->extra[held], tree->extra_rate + held);
 }
 
 void mr_wheel_forces(mr_wheel *wheel, mr_multibody *tree, const mr_ground *ground) {
@@ -69,6 +70,7 @@ void mr_wheel_forces(mr_wheel *wheel, mr_multibody *tree, const mr_ground *groun
   vec_store(force, vec_along(vec_along(vec_scale(normal, input.load), forward, output.Fx), left, -output.Fy));
   vec_store(torque, vec_scale(normal, -output.Mz));
   mr_apply_at(tree, wheel->body, at, force, torque);
-  wheel->report = (mr_wheel_report){input.load, input.slip, input.sideslip, input.camber, output.Fx, -output.Fy, -output.Mz};
+  wheel->report =
+      (mr_wheel_report){input.load, input.slip, input.sideslip, input.camber, output.Fx, -output.Fy, -output.Mz};
   apply_brake(wheel, tree);
 }

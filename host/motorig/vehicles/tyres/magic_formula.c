@@ -3,7 +3,8 @@
 #include "vector.h"
 
 static const double HALF_PI = 1.5707963267948966;
-static const double MAX_LOAD = 4;  // times the nominal one. Under a hard landing the fitted stiffnesses would change sign.
+// Times the nominal load. Under a harder landing the fitted stiffnesses would change sign.
+static const double MAX_LOAD = 4;
 
 static double shape(double B, double C, double E, double x) { return C * atan(B * x - E * (B * x - atan(B * x))); }
 
@@ -32,8 +33,9 @@ static void forces(const mr_tyre *tyre, const mr_tyre_input *in, mr_tyre_output 
   double Kgamma = (t->pKy6 + t->pKy7 * d) * Fz;
   double Ey = t->pEy1 + t->pEy2 * gamma2 + t->pEy4 * gamma * sign(beta);
   double Gy = cos(t->Cykappa * atan(t->rBy1 * cos_atan(t->rBy2 * (beta - t->rBy3)) * kappa));
-  out->Fy = Gy * Dy *
-            sin(shape(Ky / (t->Cy * Dy), t->Cy, Ey, beta) + shape(Kgamma / (t->Cgamma * Dy), t->Cgamma, t->Egamma, gamma));
+  out->Fy =
+      Gy * Dy *
+      sin(shape(Ky / (t->Cy * Dy), t->Cy, Ey, beta) + shape(Kgamma / (t->Cgamma * Dy), t->Cgamma, t->Egamma, gamma));
 
   // aligning moment: the trail of the upright tyre's side force, and a residual that camber drives
   double Fy_upright = Gy * Dy_upright * sin(shape(Ky_upright / (t->Cy * Dy_upright), t->Cy, t->pEy1, beta));

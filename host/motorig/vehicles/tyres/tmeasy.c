@@ -44,7 +44,8 @@ static double force_on(curve c, double slip) {
 static double trail_at(const mr_tmeasy *t, double extra_load, double slip) {
   double zero = at_load(t->trail_zero_slip, extra_load), end = at_load(t->trail_end_slip, extra_load);
   double w = zero / end, u = slip / zero, left = fmax(end - slip, 0) / (end - zero);
-  return at_load(t->trail, extra_load) * (u <= 1 ? (1 - w) * (1 - u) + w * (1 - smooth_step(u)) : (1 - w) * (1 - u) * left * left);
+  return at_load(t->trail, extra_load) *
+         (u <= 1 ? (1 - w) * (1 - u) + w * (1 - smooth_step(u)) : (1 - w) * (1 - u) * left * left);
 }
 
 // The part along `a` of the force from one curve for the direction of sliding. Slips are weighted to count alike.
@@ -54,10 +55,8 @@ static double combined(curve a, double slip_a, curve b, double slip_b) {
   double ha = a.peak_slip / (a.peak_slip + b.peak_slip) + reach_a / (reach_a + reach_b), hb = 2 - ha;
   double slip = length(slip_a / ha, slip_b / hb), ca = slip_a / (ha * slip), cb = slip_b / (hb * slip);
   curve both = {
-      length(a.slope * ha * ca, b.slope * hb * cb),
-      length(a.peak_slip * ca / ha, b.peak_slip * cb / hb),
-      length(a.peak_force * ca, b.peak_force * cb),
-      length(a.sliding_slip * ca / ha, b.sliding_slip * cb / hb),
+      length(a.slope * ha * ca, b.slope * hb * cb),       length(a.peak_slip * ca / ha, b.peak_slip * cb / hb),
+      length(a.peak_force * ca, b.peak_force * cb),       length(a.sliding_slip * ca / ha, b.sliding_slip * cb / hb),
       length(a.sliding_force * ca, b.sliding_force * cb),
   };
   return ca * force_on(both, slip);
@@ -73,14 +72,16 @@ static void forces(const mr_tyre *tyre, const mr_tyre_input *in, mr_tyre_output 
   double own_x = fmin(fabs(in->slip), FITTED_SLIP), own_y = clamp(in->sideslip, -FITTED_SLIP, FITTED_SLIP);
   double felt_sx = sx * exp(at_load(t->coupling_across, extra_load) + t->coupling_across_by_slip * own_y);
   double felt_sy = sy * exp(at_load(t->coupling_along, extra_load) + t->coupling_along_by_slip * own_x);
-  double size_y = fmax(fabs(sy), TINY_SLIP), left_across = combined(upright, size_y, x, felt_sx) / force_on(upright, size_y);
+  double size_y = fmax(fabs(sy), TINY_SLIP),
+         left_across = combined(upright, size_y, x, felt_sx) / force_on(upright, size_y);
   double side_force = in->load * left_across * sign(sy) * force_on(y, size_y);
   double thrust = at_load(t->thrust, extra_load) * camber * (1 + t->thrust_by_camber * camber * camber);
   double twist = at_load(t->twist, extra_load) * camber * (1 + t->twist_by_camber * fabs(camber));
 
   out->Fx = in->load * sign(sx) * combined(x, fmax(fabs(sx), TINY_SLIP), upright, felt_sy);
   out->Fy = side_force + in->load * left_across * in->grip * thrust;
-  out->Mz = in->load * twist / length(1, t->twist_fading * length(sx, sy)) - trail_at(t, extra_load, fabs(sy)) * side_force;
+  out->Mz =
+      in->load * twist / length(1, t->twist_fading * length(sx, sy)) - trail_at(t, extra_load, fabs(sy)) * side_force;
   out->cornering_stiffness = in->load * y.slope;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
   mr_tmeasy_curve along, across;
   double trail[2], trail_zero_slip[2], trail_end_slip[2];  // the trail is in m
 
-  // Camber gives a thrust and a twisting moment, which fade as the tyre slips.
+  // Camber gives a thrust, which combined slip reduces as it does the side force, and a twisting moment.
   double thrust[2], thrust_by_camber;
   double twist[2], twist_by_camber, twist_fading;
   // It also scales the curve across, by exp(a c + b c²). c is the camber, positive if the slip pushes the same way.
