@@ -10,9 +10,11 @@ from motorig import Controls, Recording, Ride, RideOptions, Rider, replay
 from motorig.boards.emulated import emulate_board
 from motorig.boards.settings import SensorsSettings
 from motorig.euler import simulate
+from motorig.euler.program import Program
 from motorig.lab import apple, balance, motor
 from motorig.lab.experiment import Setup
 from motorig.signals import Signals
+from motorig_hil.arm import ArmChip
 
 
 def motor_error(step_s):
@@ -99,6 +101,20 @@ def test_a_board_on_a_real_port_gives_the_same_bits_and_is_back_at_work_afterwar
             here, there = (experiment.run(experiment.Parameters(**changes), Setup(bench=b)) for b in (None, bench))
             assert np.array_equal(list(here.signals.values()), list(there.signals.values()))
         assert board.reboots >= 1
+
+
+@pytest.mark.parametrize("board", ["pico", "pico2"])
+def test_the_arm_image_gives_the_same_bits(board):
+    chip = ArmChip(board)
+    hard_fall = {"start_angle_deg": 80, "controller_off_at": 0.1, "periodic_at": 0, "push_at": 0.05}
+    for experiment, changes, step_s in ((motor, {}, 1e-5), (apple, {}, 1e-3), (balance, hard_fall, 2e-4)):
+        program = Program(experiment.build(experiment.Parameters(**changes)), step_s, steps_per_row=4)
+        memory, words = chip.allocate(len(program.to_bytes())), chip.allocate(4 * 16 * 500)
+        chip.write(memory, program.to_bytes())
+        expected = program.run(500)
+        chip.call("mr_euler_run", memory, words, len(expected))
+        assert chip.read(words, expected.nbytes) == expected.tobytes()
+        assert chip.read(memory, len(program.to_bytes())) == program.to_bytes()
 
 
 @pytest.mark.parametrize(

@@ -166,6 +166,7 @@ class Ride:
         with ExitStack() as opened:
             self.clock = LockStep() if self.options.fast else WallClock()
             self.cockpit = opened.enter_context(closing(self._open_cockpit()))
+            self.cockpit.await_consent(self._wait_unless_stopped)  # the keeper would move the platform to neutral
             keeper = Keeper(self.bench.platform, self.signals, wall_clock=not self.options.fast)
             self.keeper = opened.enter_context(closing(keeper))
             self.vehicle.share_steering_inertia(self.cockpit.bar_inertia)
@@ -188,6 +189,11 @@ class Ride:
                 self.event("note", message=note)
             self._opened = opened.pop_all()
         return self
+
+    def _wait_unless_stopped(self) -> None:
+        if self.state is State.STOPPING:
+            raise FaultError("rider", "not_armed", "The ride was stopped before it was armed.")
+        self.clock.wait()
 
     def _open_cockpit(self) -> Cockpit:
         return open_cockpit(self.options, self.bench, self.signals)

@@ -55,6 +55,9 @@ class Swing(Vehicle):
 class _Watching(BoardCockpit):
     """Never arms, and goes on through the board's own faults, which are then there to be seen."""
 
+    def await_consent(self, wait: Callable[[], None]) -> None:
+        pass
+
     def start(self, wait: Callable[[], None]) -> None:
         self.boards.pace = wait
         self.boards.connect()
