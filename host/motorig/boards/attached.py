@@ -3,7 +3,7 @@
 from contextlib import ExitStack, closing
 
 from motorig.boards.board import Board
-from motorig.boards.emulated import EmulatedBoard, emulate_board
+from motorig.boards.emulated import Emulate, EmulatedBoard, emulate_board
 from motorig.boards.finding import find_boards, sleep_a_tick
 from motorig.boards.handlebar import Handlebar
 from motorig.boards.link import Wait
@@ -15,7 +15,11 @@ from motorig.signals import Signals
 
 class AttachedBoards:
     def __init__(
-        self, signals: Signals, *settings: HandlebarSettings | SensorsSettings, ports: list[str] | None = None
+        self,
+        signals: Signals,
+        *settings: HandlebarSettings | SensorsSettings,
+        ports: list[str] | None = None,
+        emulate: Emulate = emulate_board,
     ) -> None:
         """Opens the ports, and starts the emulators. Follow with `connect`. `ports` overrides where to look."""
         self.handlebar: Handlebar | None = None
@@ -29,7 +33,7 @@ class AttachedBoards:
                 opened.callback(found.port.close)
             for each in settings:
                 if each.is_emulated:
-                    self.emulated[each.role] = opened.enter_context(closing(emulate_board(each.kind, each, signals)))
+                    self.emulated[each.role] = opened.enter_context(closing(emulate(each.kind, each, signals)))
                     self._attach(each, self.emulated[each.role].port, signals)
                 elif found_here := self.real.get(each.role):
                     self._attach(each, found_here.port, signals)

@@ -1,5 +1,6 @@
 """What the host needs from an emulated board. The bench provides them through the `motorig.emulators` entry points."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from motorig.boards.port import Port
@@ -32,6 +33,9 @@ class EmulatedBoard(Protocol):
         """Tick on the wall clock behind a pty, which can be named as a real board's port."""
 
     def close(self) -> None: ...
+
+
+Emulate = Callable[[str, HandlebarSettings | SensorsSettings, Signals], EmulatedBoard]
 
 
 def emulate_board(kind: str, settings: HandlebarSettings | SensorsSettings, signals: Signals) -> EmulatedBoard:

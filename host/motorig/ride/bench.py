@@ -14,6 +14,7 @@ from motorig.rig.settings import PlatformSettings
 
 class BenchSettings(Settings):
     remote_controls: bool = False  # whether controls or motion from the network may be used with hardware
+    hil_motor: bool = False  # whether `motorig hil` may switch a real handlebar's motor on
     handlebar: HandlebarSettings = HandlebarSettings()
     sensors: SensorsSettings = SensorsSettings()
     platform: PlatformSettings = PlatformSettings()

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from motorig.boards.arming import arm_boards, await_consent
 from motorig.boards.attached import AttachedBoards
+from motorig.boards.emulated import Emulate, emulate_board
 from motorig.boards.link import SILENT_TICKS, BoardLink
 from motorig.boards.settings import HandlebarSettings
 from motorig.controls import Controls
@@ -56,8 +57,10 @@ class Cockpit:
 class BoardCockpit(Cockpit):
     """A person's controls all come from the boards. Any other rider works the emulated ones, and bypasses the rest."""
 
-    def __init__(self, bench: BenchSettings, signals: Signals, *, person: bool = False) -> None:
-        self.boards = AttachedBoards(signals, *bench.boards)
+    def __init__(
+        self, bench: BenchSettings, signals: Signals, *, person: bool = False, emulate: Emulate = emulate_board
+    ) -> None:
+        self.boards = AttachedBoards(signals, *bench.boards, emulate=emulate)
         self.emulated, self.handlebar, self.sensors = self.boards.emulated, self.boards.handlebar, self.boards.sensors
         if self.handlebar:
             self.bar_inertia = bench.handlebar.bar_inertia / bench.handlebar.feel.strength
