@@ -22,7 +22,7 @@ SEND_BUFFER_BYTES = 8192  # more would only keep stale frames for a slow page
 QUIET_MS = 200
 BATCHES_AT_ONCE = 64
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self' data:; script-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
     "Cache-Control": "no-cache",
 }
 
