@@ -5,7 +5,7 @@ enum { LOWEST_SUPPLY = MR_ONE, HIGHEST_SUPPLY = 100 * MR_ONE, DUTY_BITS = 11 };
 // Long division: the Cortex-M0+ has no instruction for it, and the quotient needs only twelve bits.
 static int32_t duty_for(mr_q16 voltage, mr_q16 supply) {
   int32_t remainder = mr_abs(voltage), halves = 0;
-  remainder -= remainder / (MR_FULL_DUTY + 1);
+  remainder -= remainder >> DUTY_BITS;  // full duty is one short of a power of two
   for (int bit = 0; bit < DUTY_BITS + 1; bit++) {
     remainder *= 2;
     halves *= 2;
@@ -14,7 +14,7 @@ static int32_t duty_for(mr_q16 voltage, mr_q16 supply) {
       halves++;
     }
   }
-  return voltage < 0 ? -((halves + 1) / 2) : (halves + 1) / 2;
+  return voltage < 0 ? -((halves + 1) >> 1) : (halves + 1) >> 1;
 }
 
 // False if the driver keeps its last duty for this tick.

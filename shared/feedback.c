@@ -14,7 +14,7 @@ void mr_feedback_read(const mr_handlebar_limits *limits, mr_feedback *feedback, 
     return;
   }
   int32_t fine = counts * MR_HOMING_TICKS - feedback->zero_sum;  // keeps the zero's fraction of a count
-  feedback->torque = mr_narrow(mr_scale(reversed ? -fine : fine, limits->torque_per_count) / MR_HOMING_TICKS, saturations);
+  feedback->torque = mr_narrow(mr_scale(reversed ? -fine : fine, limits->torque_per_fine_count), saturations);
   feedback->wrong = !mr_is_in_band(reading) || mr_abs(feedback->zero_sum) > MAX_ZERO_OFFSET * MR_HOMING_TICKS;
 }
 

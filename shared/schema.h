@@ -115,7 +115,7 @@ typedef struct {
   int32_t driver;
   int32_t driver_replies;
   int32_t feedback;
-  mr_coef torque_per_count;  // N m
+  mr_coef torque_per_fine_count;  // N m
   mr_coef heating;  // K/(N m)²
   mr_coef cooling;  // 1/tick
   mr_q16 hottest;  // K

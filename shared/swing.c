@@ -44,7 +44,7 @@ static bool buzzes(mr_buzz *buzz, mr_q16 torque, int32_t work) {
 
 int32_t mr_swing_step(mr_swing *swing, mr_q16 torque, mr_q16 rate) {
   // a watt for a tick is a millijoule; the limits keep the product within 32 bits
-  int32_t work = (mr_limit(torque, MR_TORQUE_CEILING) / 256) * (mr_limit(rate, MR_MAX_SPEED) / 256) / 256;
+  int32_t work = (mr_limit(torque, MR_TORQUE_CEILING) >> 8) * (mr_limit(rate, MR_MAX_SPEED) >> 8) >> 8;
   swing->stored = mr_clamp(swing->stored + work - LEAK_PER_TICK, 0, BUDGET);
   if (sways(&swing->sway, rate, work) || buzzes(&swing->buzz, torque, work)) return MR_FAULT_OSCILLATION;
   return swing->stored == BUDGET ? MR_FAULT_ENERGY : MR_FAULT_NONE;

@@ -1,5 +1,6 @@
 """Each fault's cause, deadline and latch, in simulated time and on the plant's true torque."""
 
+import itertools
 import math
 
 import numpy as np
@@ -191,7 +192,7 @@ def test_each_bounce_off_the_soft_stop_is_smaller_or_the_delay_trips(dynamometer
     depths = [angles[run].max() - 30 for run in np.split(inside, np.flatnonzero(np.diff(inside) > 1) + 1)]
     assert rig.fault == "none"
     assert 1 < depths[0] < 5  # the lock is never reached
-    assert all(later < earlier or later < 0.1 for earlier, later in zip(depths, depths[1:], strict=False))
+    assert all(later < earlier or later < 0.1 for earlier, later in itertools.pairwise(depths))
 
 
 @pytest.mark.parametrize("hertz", [4.5, 8, 14])

@@ -52,8 +52,11 @@ def upgrade(monkeypatch):
 
 @pytest.mark.parametrize(
     "stage",
-    ["building", "copying /motorig/b/motorig_core", "copying /motorig/b/handlebar", "copying /motorig/current"]
-    + ["switching /main.py", "switching /motorig/current", "restarting"],
+    [
+        "building",
+        *(f"copying /motorig/{file}" for file in ("b/motorig_core", "b/handlebar", "current")),
+        *("switching /main.py", "switching /motorig/current", "restarting"),
+    ],
 )
 def test_a_cut_at_any_stage_leaves_one_whole_version_and_a_retry_succeeds(board, upgrade, stage):
     with board.serve() as served, pytest.raises(RigError, match="keeps its calibration"):

@@ -26,15 +26,15 @@ class Person:
             self._levers.plant.levers.run_switch = self._ticks % 3000 > 400 or self.has_felt_it
             return
         self.has_felt_it = True
-        time = self._enabled_ticks / 1000 - 0.5
+        time = self._enabled_ticks / 1000 - 1.5  # in the first second the engine stalls, in gear against the brake
 
         def during(start, end):
             return start < time < end
 
         hands = Controls(
-            clutch=np.interp(time, [0.1, 0.2, 2.4, 4, 5.3, 5.4, 5.8, 6.2, 9.3, 9.5], [0, 1, 1, 0, 0, 1, 1, 0, 0, 1]),
-            throttle=np.interp(time, [2.2, 2.4, 5.2, 5.3, 5.9, 6.2, 9, 9.2], [0, 0.35, 0.35, 0, 0, 0.15, 0.15, 0]),
-            front_brake=np.interp(time, [9.5, 10], [0, 0.4]),
+            clutch=np.interp(time, [0.1, 0.2, 2.4, 4.4, 5.3, 5.4, 5.8, 6.2, 9.3, 9.5], [0, 1, 1, 0, 0, 1, 1, 0, 0, 1]),
+            throttle=np.interp(time, [1.9, 2, 5.2, 5.3, 5.9, 6.2, 9, 9.2], [0, 0.7, 0.7, 0, 0, 0.25, 0.25, 0]),
+            front_brake=np.interp(time, [0, 0.1, 9.5, 10], [0.5, 0, 0, 0.4]),
             starter=during(0.5, 1.8),
             shift=during(5.5, 5.7),
         )
@@ -48,13 +48,13 @@ def test_a_person_arms_starts_pulls_away_shifts_turns_and_stops(serve, bench_fil
     levers, lever_port = serve("sensors", "micropython")
     _, bar_port = serve("handlebar", "micropython", each_tick=Person(levers).each_tick)
     bench = bench_file("fade_in_s = 0.5\n", handlebar=bar_port, sensors=lever_port)
-    arguments = ("--rider", "boards", "--track", "flat", "--start-speed", 0, "--seconds", 15, "--out", "ride.mcap")
+    arguments = ("--rider", "boards", "--track", "flat", "--start-speed", 0, "--seconds", 16, "--out", "ride.mcap")
     result = motorig("ride", "--bench", bench, *arguments, "--json")
     assert "turn the run switch off and on" in result.stderr
     assert (result.json["faults"], result.json["falls"]) == ([], 0)
     signals = Recording(tmp_path / "ride.mcap").arrays()
     speed, gear = signals["vehicle/speed"], signals["vehicle/gear"]
-    assert signals["rider/starter"].any()
+    assert signals["vehicle/engine/rpm"][900] < 100 < 1000 < signals["vehicle/engine/rpm"][2850]
     assert (abs(speed[0]) < 0.1, speed.max() > 7, abs(speed[-1]) < 0.1) == (True, True, True)
     assert gear.max() == 2
     assert signals["vehicle/position/yaw"][-1] < -0.1  # a push to the left turns right

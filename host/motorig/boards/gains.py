@@ -3,6 +3,7 @@
 import math
 from typing import TYPE_CHECKING
 
+from motorig._core import lib
 from motorig.boards.calibration import CONVERTER_COUNTS
 from motorig.boards.fixed import ONE
 from motorig.boards.schema import DRIVERS, FEEDBACKS
@@ -100,7 +101,7 @@ def handlebar_limits(settings: "HandlebarSettings") -> dict[str, float]:
         "driver": DRIVERS.index(settings.driver),
         "driver_replies": settings.driver_replies,
         "feedback": FEEDBACKS.index(settings.feedback),
-        "torque_per_count": ONE * sensor_range_nm / CONVERTER_COUNTS,
+        "torque_per_fine_count": ONE * sensor_range_nm / CONVERTER_COUNTS / lib.MR_HOMING_TICKS,
         "heating": motor.max_rise / (motor.continuous_torque_nm**2 * (1 + COPPER * motor.max_rise)),
         "cooling": TICK_S / motor.thermal_time,
         "hottest": motor.max_rise,

@@ -52,9 +52,7 @@ def arm_target(architecture: int, cpu: str) -> Target:
     compiler = [sys.executable, "-m", "ziglang", "cc", "-target", "thumb-freestanding-eabi", f"-mcpu={cpu}"]
     flags = ["-flto", "-O3", "-fomit-frame-pointer"]  # calls to the small functions were a quarter of a tick
     flags += [f"-Wl,-u,{name}" for name in ENTRY_POINTS]
-    return Target(
-        architecture, word_bytes=4, compiler=compiler, flags=flags, libraries=()
-    )  # zig brings its own division
+    return Target(architecture, word_bytes=4, compiler=compiler, flags=flags, libraries=())
 
 
 def _link(target: Target, base: int, folder: Path) -> Image:

@@ -165,9 +165,7 @@ class BoardCockpit(Cockpit):
 def open_cockpit(options: RideOptions, bench: BenchSettings, signals: Signals) -> Cockpit:
     bench = bench.with_boards(options.boards)
     if options.fast and bench.has_hardware:
-        raise InputError(
-            "Real hardware moves only on the wall clock. Leave out --fast, or make it emulated.", options.bench
-        )
+        raise InputError("Hardware moves only on the wall clock. Leave out --fast, or emulate it.", options.bench)
     if all(board.kind == "absent" for board in bench.boards):
         if options.rider == "boards":
             raise InputError("--rider boards needs a board, but there is none. Choose another rider, or other boards.")
