@@ -4,7 +4,8 @@ enum { SLACK_PER_TICK = 20 };  // 0.3 rad/s
 
 // Friction and drag follow the model's rate, not the bar's own, so compensating them closes no loop round the encoder.
 static int64_t feel(const mr_handlebar_gains *gains, const mr_handlebar_command *model, mr_q16 angle) {
-  int64_t torque = mr_limit(mr_scale(model->rate, gains->friction_slope), gains->friction) + mr_scale(model->rate, gains->drag);
+  int64_t torque = mr_limit(mr_scale(model->rate, gains->friction_slope), gains->friction);
+  torque += mr_scale(model->rate, gains->drag);
   return gains->max_centring ? torque - mr_limit(mr_scale(angle, gains->centring), gains->max_centring) : torque;
 }
 
@@ -33,6 +34,7 @@ mr_q16 mr_soft_stop(const mr_handlebar_gains *gains, mr_q16 stop, const mr_guard
   if (mr_abs(bar->angle) <= stop) return 0;
   mr_q16 depth = mr_clamp((int64_t)mr_abs(bar->angle) - stop, 0, MR_ONE);
   mr_q16 outward_rate = bar->angle > 0 ? bar->rate : -bar->rate;
-  mr_q16 push = mr_clamp(mr_scale(depth, gains->stop_stiffness) + mr_scale(outward_rate, gains->stop_damping), 0, bar->cap);
+  int64_t wanted = mr_scale(depth, gains->stop_stiffness) + mr_scale(outward_rate, gains->stop_damping);
+  mr_q16 push = mr_clamp(wanted, 0, bar->cap);
   return bar->angle > 0 ? -push : push;
 }

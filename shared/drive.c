@@ -35,7 +35,8 @@ void mr_drive_step(const mr_handlebar_gains *gains, int32_t driver, mr_drive *dr
     output(drive, driver, 0, io, serial);
     return;
   }
-  const mr_pi_config pi = {mr_rescale(gains->feed_forward, inputs->resistance), gains->kp, gains->ki_dt, gains->response};
+  const mr_pi_config pi = {mr_rescale(gains->feed_forward, inputs->resistance), gains->kp, gains->ki_dt,
+                           gains->response};
   const mr_motor_config motor = {mr_rescale(gains->resistance, inputs->resistance), gains->step_over_inductance,
                                  gains->torque_per_amp};
 

@@ -96,7 +96,8 @@ static mr_q16 armed_torque(mr_guard *guard, const mr_handlebar_limits *limits, c
     guard->fade = mr_clamp(guard->fade + (guard->probing ? PROBE_FADE_STEP : step), 0, MR_ONE);
     torque = (mr_q16)mr_multiply(torque, guard->fade);
   }
-  return guard->torque + mr_limit(governed(bar, torque) - guard->torque, mr_clamp(limits->max_step, 0, MR_STEP_CEILING));
+  mr_q16 max_step = mr_clamp(limits->max_step, 0, MR_STEP_CEILING);
+  return guard->torque + mr_limit(governed(bar, torque) - guard->torque, max_step);
 }
 
 mr_q16 mr_guard_torque(mr_guard *guard, const mr_handlebar_limits *limits, const mr_guard_inputs *bar, mr_q16 wanted) {

@@ -88,7 +88,9 @@ static void sense(mr_handlebar_state *s, const mr_handlebar_inputs *pins, int32_
   s->supply = mr_narrow(mr_scale(supply, s->limits.volts_per_count), &s->saturations);
 
   bool trusted = s->limits.feedback != MR_FEEDBACK_ESTIMATED;
-  if (trusted) mr_feedback_read(&s->limits, &s->feedback, pins->sensor, s->calibration.sensor_reversed, &s->saturations);
+  if (trusted) {
+    mr_feedback_read(&s->limits, &s->feedback, pins->sensor, s->calibration.sensor_reversed, &s->saturations);
+  }
   if (trusted && s->guard.mode == MR_MODE_ARMED && !s->guard.probing) {
     mr_feedback_correct(&s->feedback, s->gains.sensor_smoothing, s->drive.acting, s->steering.rate, &s->saturations);
   } else {

@@ -14,7 +14,8 @@ static mp_object receive(mp_object memory, mp_object bytes, mp_object count) {
 
 static mp_object transmit(mp_object memory, mp_object bytes, mp_object count) {
   size_t capacity = (size_t)mp_get_int(count);
-  return mp_new_int(mr_link_transmit(&AS(mr_board, memory)->link, mp_buffer(bytes, capacity, 1, NULL), (int32_t)capacity));
+  mr_link *link = &AS(mr_board, memory)->link;
+  return mp_new_int(mr_link_transmit(link, mp_buffer(bytes, capacity, 1, NULL), (int32_t)capacity));
 }
 
 static mp_object calibration_file(mp_object memory, mp_object bytes, mp_object unused) {

@@ -54,8 +54,8 @@ def test_a_new_bench_file_passes_and_its_comments_show_the_defaults(motorig, tmp
 
 def test_an_unplugged_board_fails_and_the_rest_is_still_checked(motorig, bench_file, tmp_path):
     checks = motorig("doctor", "--bench", bench_file(handlebar=tmp_path / "gone"), "--json", status=1).json["checks"]
-    assert [(check["part"], check["result"]) for check in checks[1:]] == [("handlebar", "failed"), ("platform", "ok")]
-    assert "no such port" in checks[1]["text"]
+    assert [(check["part"], check["result"]) for check in checks[2:]] == [("handlebar", "failed"), ("platform", "ok")]
+    assert "no such port" in checks[2]["text"]
 
 
 def test_missing_rights_are_explained(monkeypatch, bench_file, tmp_path):

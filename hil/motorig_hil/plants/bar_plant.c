@@ -12,7 +12,8 @@ typedef struct {  // constant over a tick
 } hil_tick;
 
 static double applied_duty(hil_bar *bar, const hil_wires *wires) {
-  double bridge = wires->pwm[HIL_BRIDGE_PWM_PIN] * (wires->pins_out >> HIL_BRIDGE_REVERSE_PIN & 1 ? -1 : 1) * (1 / 65535.0);
+  int direction = wires->pins_out >> HIL_BRIDGE_REVERSE_PIN & 1 ? -1 : 1;
+  double bridge = wires->pwm[HIL_BRIDGE_PWM_PIN] * direction * (1 / 65535.0);
   bar->duties[++bar->newest_duty] = bar->pwm_bridge ? bridge : bar->driver.duty;
   return bar->motor_sign * bar->duties[(uint8_t)(bar->newest_duty - bar->driver_delay)];
 }
@@ -61,7 +62,9 @@ static void read_sensors(hil_bar *bar, hil_wires *wires) {
       (bar->supply + bar->overvoltage) * bar->counts_per_volt,
       bar->sensor_centre + bar->sensed * bar->sensor_per_nm,
   };
-  for (int i = 0; i < 3; i++) wires->adc[i] = hil_convert(counts[i] + bar->noise * hil_noise(&bar->seed), bar->pinned[i]);
+  for (int i = 0; i < 3; i++) {
+    wires->adc[i] = hil_convert(counts[i] + bar->noise * hil_noise(&bar->seed), bar->pinned[i]);
+  }
   wires->encoder = (int32_t)((int64_t)floor(bar->encoder + 0.5) & 0xFFFF);
   wires->pins_in = bar->stop_open << HIL_STOP_PIN;
 }

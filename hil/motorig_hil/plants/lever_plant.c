@@ -6,8 +6,10 @@ bool hil_levers_step(hil_levers *levers, hil_wires *wires) {
   bool spike = levers->spike_every && ++levers->ticks_since_spike >= levers->spike_every;
   if (spike) levers->ticks_since_spike = 0;
   for (int i = 0; i < 4; i++) {
-    double travel = !(shares[i] > 0) ? 0 : shares[i] >= 1 ? 1 : levers->slack[i] + shares[i] * (1 - 2 * levers->slack[i]);
-    double counts = levers->rest[i] + (levers->full[i] - levers->rest[i]) * travel + levers->noise * hil_noise(&levers->seed);
+    double slack = levers->slack[i];
+    double travel = !(shares[i] > 0) ? 0 : shares[i] >= 1 ? 1 : slack + shares[i] * (1 - 2 * slack);
+    double counts = levers->rest[i] + (levers->full[i] - levers->rest[i]) * travel;
+    counts += levers->noise * hil_noise(&levers->seed);
     wires->converter[i] = hil_convert(spike ? 4095 : counts, levers->pinned[i]);
   }
   // each switch closes to ground

@@ -20,6 +20,7 @@ from motorig.boards.schema import FAULTS
 from motorig.boards.settings import HandlebarSettings, SensorsSettings
 from motorig.errors import MotorigError
 from motorig.motion import NEUTRAL
+from motorig.real_time import real_time
 from motorig.ride.bench import BenchSettings
 from motorig.rig.links.link import Mode
 from motorig.rig.links.opening import open_link
@@ -138,6 +139,9 @@ def _check_computer(bench: BenchSettings) -> Iterator[Finding]:
         yield Finding("computer", "tools", "warning", text)
     else:
         yield Finding("computer", "tools", "ok", f"motorig {version('motorig')} on Python {sys.version.split()[0]}.")
+    with real_time() as refusal:
+        advice = refusal
+    yield Finding("computer", "priority", "warning" if advice else "ok", advice or "A ride gets real-time priority.")
 
 
 def examine(bench: BenchSettings) -> Iterator[Finding]:

@@ -14,7 +14,7 @@ import prompt
 import vfs
 
 sys.modules.update(machine=pico_machine, random=pico_random, rp2=pico_rp2, time=pico_time)
-flash = vfs.VfsPosix(sys.argv[1])
+flash = vfs.VfsPosix(sys.argv[1])  # type: ignore[attr-defined]  # the stubs are the Pico's
 vfs.umount("/")
 vfs.mount(flash, "/")
 os.chdir("/")
