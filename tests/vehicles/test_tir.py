@@ -116,6 +116,11 @@ def test_a_bad_file_is_refused_with_the_reason(write, text, message):
         read_tyre(str(write("front.tir", text)))
 
 
+def test_unknown_axes_are_not_blamed_on_the_file():
+    with pytest.raises(InputError, match=r"^There are no axes called 'ISO8855'"):
+        read_tyre("120-70", "ISO8855")
+
+
 def test_a_bike_finds_its_tyre_beside_its_own_file(write, bike_settings):
     write("sae.tir", SAE)
     text = settings_toml(bike_settings()).replace('tyre = "120-70"', 'tyre = "sae.tir"\naxes = "sae"')

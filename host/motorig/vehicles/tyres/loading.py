@@ -1,10 +1,11 @@
 """Finds a tyre by name or file."""
 
 from pathlib import Path
+from typing import get_args
 
 from motorig.errors import InputError, suggestion
 from motorig.files.settings import check_settings, read_toml
-from motorig.vehicles.tyres.magic_formula import MagicFormula
+from motorig.vehicles.tyres.magic_formula import Axes, MagicFormula
 from motorig.vehicles.tyres.tir import read_tir
 
 CATALOG = Path(__file__).parent.with_name("catalog") / "tyres"
@@ -16,6 +17,8 @@ def tyre_names() -> list[str]:
 
 def read_tyre(name: str, axes: str | None = None) -> tuple[MagicFormula, list[str]]:
     """The tyre, and sentences that say how a .tir file was read. `axes` overrules the file's."""
+    if axes is not None and axes not in get_args(Axes):
+        raise InputError(f"There are no axes called '{axes}'. {suggestion(axes, get_args(Axes))}")
     path = CATALOG / f"{name}.toml" if name in tyre_names() else Path(name)
     if not path.suffix:
         raise InputError(f"There is no tyre called '{name}'. {suggestion(name, tyre_names())}")
