@@ -24,3 +24,8 @@ def test_keys_may_have_any_case(write):
 def test_a_bad_setting_says_where_and_why(write, content, message):
     with pytest.raises(InputError, match=message):
         load_bench(write("b.toml", content))
+
+
+def test_letter_case_and_pasted_spaces_do_not_matter(write):
+    path = write("bench.toml", 'Format = "1"\n[Handlebar]\nKIND\u00a0= "MicroPython "\n')
+    assert load_bench(path).handlebar.kind == "micropython"

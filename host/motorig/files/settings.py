@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from motorig.errors import InputError, suggestion
@@ -23,13 +24,25 @@ class Settings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _choices_in_any_case(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {key: _as_choice(value, cls.model_fields.get(key)) for key, value in data.items()}
+
+
+def _as_choice(value: Any, field: FieldInfo | None) -> Any:
+    choices = get_args(field.annotation) if field and isinstance(value, str) else ()
+    return next((each for each in choices if isinstance(each, str) and each.lower() == value.strip().lower()), value)
+
 
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
 
 def read_toml(path: Path) -> tuple[dict[str, Any], str]:
     """The file's tables, less its format version, and its text."""
-    text = read_text(path, MAX_SETTINGS_BYTES)
+    text = read_text(path, MAX_SETTINGS_BYTES).replace("\u00a0", " ")  # as pasted from a web page
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
@@ -37,8 +50,8 @@ def read_toml(path: Path) -> tuple[dict[str, Any], str]:
         line = re.search(r"line (\d+)", place)
         hint = "Write key = value, with a decimal point in numbers and quotes around text."
         raise InputError(f"is not TOML: {cause}. {hint}", path, int(line[1]) if line else None) from None
-    version = data.pop("format", FORMAT)
-    if version != FORMAT:
+    version = data.pop(next((key for key in data if key.lower() == "format"), "format"), FORMAT)
+    if version not in (FORMAT, str(FORMAT)):
         message = f"is in format {version!r}, but this motorig reads format {FORMAT}. Upgrade motorig."
         raise InputError(message, path, _line_of(text, ["format"]))
     return data, text

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import SupportsIndex
 
@@ -18,7 +19,13 @@ from motorig.files.text import MEGABYTE, read_text
 
 MAX_TABLE_BYTES = 50 * MEGABYTE
 DELIMITERS = ",;\t|"
+REMARKS = ("comment", "comments", "note", "notes", "remark", "remarks")
 HEADER_WITHIN_LINES = 100
+ROWS_THAT_SHOW_THE_DECIMAL_MARK = 2000
+_SPREADSHEET_ERROR = re.compile(r"#([A-Z/0]+[!?]|N/A|NV|#+)")
+_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,' \u00a0\u202f])\d{3}(\1\d{3})*((?!\1)[.,]\d+)?")
 
 
 def column_key(title: str) -> str:
@@ -33,10 +40,11 @@ class Table:
     names: list[str]
     rows: list[list[str]]
     lines: list[int]  # where each row stands in the file
+    delimiter: str = ","
 
     def refuse_unknown(self, known: Collection[str]) -> None:
         for name in self.names:
-            if name and name not in known:
+            if name and name not in known and name not in REMARKS:
                 raise InputError(f"unknown column '{name}'. {suggestion(name, known)}", self.path, self.header_line)
 
     def error(self, row: SupportsIndex, message: str) -> InputError:
@@ -55,18 +63,34 @@ class Table:
         for row, cells in enumerate(self.rows):
             cell = cells[column].strip() if column < len(cells) else ""
             if cell or not blanks:
-                values[row] = _number(cell)
+                values[row] = self._number(row, column, cell.replace("−", "-"))
                 if not math.isfinite(values[row]):
                     found = f"'{cell[:40]}'" if cell else "empty"
                     raise self.error(row, f"'{self.names[column]}' is {found}, but must be a finite number.")
         return values
 
+    @cached_property
+    def _decimal_marks(self) -> set[str]:
+        """Those that the numbers use beyond doubt."""
+        cells = {cell.strip() for cells in self.rows[:ROWS_THAT_SHOW_THE_DECIMAL_MARK] for cell in cells}
+        plain = (cell for cell in cells if _NUMBER.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell))
+        return {mark for cell in plain for mark in ".," if mark in cell} or ({"."} if self.delimiter == "," else set())
 
-def _number(cell: str) -> float:
-    try:
-        return float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
-        return math.nan
+    def _number(self, row: int, column: int, cell: str) -> float:
+        if not _NUMBER.fullmatch(cell):
+            grouped = _GROUPED.fullmatch(cell)
+            return float(cell.replace(grouped[1], "").replace(",", ".")) if grouped else math.nan
+        if self._decimal_marks and (doubt := _MAYBE_THOUSANDS.fullmatch(cell)) and doubt[1] not in self._decimal_marks:
+            raise self.error(
+                row,
+                f"'{self.names[column]}' is '{cell}', where '{doubt[1]}' could mark decimals or thousands. "
+                "Save the file with one kind of decimal mark, and without thousands separators.",
+            )
+        return float(cell.replace(",", "."))
+
+
+def _is_comment(first_cell: str) -> bool:
+    return first_cell.startswith("#") and not _SPREADSHEET_ERROR.fullmatch(first_cell)
 
 
 def _find_header(lines: Iterator[str], expected: Collection[str]) -> tuple[int, str, list[str]] | None:
@@ -91,7 +115,7 @@ def read_table(path: Path, header_has: Collection[str], max_bytes: int = MAX_TAB
         reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         for cells in reader:
             line = header_line + reader.line_num
-            if not "".join(cells).strip() or cells[0].lstrip().startswith("#"):
+            if not "".join(cells).strip() or _is_comment(cells[0].strip()):
                 continue
             if "".join(cells[len(names) :]).strip():
                 raise InputError(
@@ -106,4 +130,4 @@ def read_table(path: Path, header_has: Collection[str], max_bytes: int = MAX_TAB
         raise InputError(f"is not a table ({error}). Look for an unclosed quotation mark.", path) from None
     if not rows:
         raise InputError("has a header but no rows.", path, header_line)
-    return Table(path, header_line, names, rows, row_lines)
+    return Table(path, header_line, names, rows, row_lines, delimiter)
