@@ -16,7 +16,7 @@ def test_keys_may_have_any_case(write):
         ("[handlebar]\nstifness = 1", "line 2: .*no option 'stifness'. Did you mean 'stiffness'"),
         ("[handlebar]\nstiffness = nan", "line 2: .*finite"),
         ("[handlebar]\nstiffness = 1,5", "line 2: is not TOML"),
-        ("\n[handlebar.motor]\ninductance = 1e-5", "line 2: .*shorter than the estimator's"),
+        ("\n[handlebar]\nstiffness = 5000\ndamping = 0", "line 2: .*would be unstable"),
         ("[platform]\nsway = {travel = [-146, 146], speed = 1, acceleration = 1}", "line 2: .*metres"),
         ("format = 9", "line 1: is in format 9"),
     ],

@@ -1,8 +1,11 @@
 import runpy
 from pathlib import Path
 
+import pytest
 
-def test_generated_files_match_the_schema():
-    generate = runpy.run_path(Path(__file__).parents[2] / "tools/generate.py")
+
+@pytest.mark.parametrize("tool", ["tools/generate.py", "tools/reference.py"])
+def test_generated_files_are_current(tool):
+    generate = runpy.run_path(Path(__file__).parents[2] / tool)
     for path, text in generate["generated_files"]().items():
-        assert path.read_text() == text, "run tools/generate.py"
+        assert path.read_text(encoding="utf-8") == text, f"run {tool}"

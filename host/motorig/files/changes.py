@@ -39,6 +39,13 @@ def numeric_fields(settings: Settings, prefix: str = "") -> Iterator[tuple[str, 
             yield prefix + name, value, field
 
 
+def bounds_of(field: FieldInfo) -> tuple[float | None, float | None]:
+    def bound(*kinds: str) -> float | None:
+        return next((getattr(rule, kind) for rule in field.metadata for kind in kinds if hasattr(rule, kind)), None)
+
+    return bound("ge", "gt"), bound("le", "lt")
+
+
 def _assign(tables: Any, changes: Changes, source: Path | str) -> None:
     for key, value in changes.items():
         *groups, last = key.split(".")

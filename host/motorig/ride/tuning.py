@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 from motorig.boards.settings import TUNABLE, HandlebarSettings
 from motorig.cueing.algorithm import Cueing
 from motorig.errors import InputError, suggestion
-from motorig.files.changes import numeric_fields, with_changes
+from motorig.files.changes import bounds_of, numeric_fields, with_changes
 from motorig.files.settings import Settings
 from motorig.ride.cockpit import Cockpit
 from motorig.telemetry.stream import Json
@@ -20,10 +20,6 @@ class _Part:
     settings: Settings
     retune: Callable[[Any], None]
     allowed: tuple[str, ...] | None = None  # all
-
-
-def _bound(field: FieldInfo, *kinds: str) -> float | None:
-    return next((getattr(rule, kind) for rule in field.metadata for kind in kinds if hasattr(rule, kind)), None)
 
 
 class Tuning:
@@ -43,7 +39,7 @@ class Tuning:
 
     def describe(self) -> Json:
         return {
-            key: {"value": value, "min": _bound(field, "ge", "gt"), "max": _bound(field, "le", "lt")}
+            key: {"value": value, **dict(zip(("min", "max"), bounds_of(field), strict=True))}
             for key, value, field in self._fields()
         }
 
