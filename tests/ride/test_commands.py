@@ -29,7 +29,7 @@ def test_a_change_is_recorded(ride):
 def test_no_limit_can_be_raised_and_no_gain_leaves_its_range(ride, key, value):
     with pytest.raises(InputError):
         ride.tune(key, value)
-    assert ride.tuning.describe()["handlebar.stiffness"]["value"] == 800
+    assert ride.tuning.describe()["handlebar.stiffness"]["value"] == ride.bench.handlebar.stiffness
 
 
 def test_bad_commands_are_dropped_and_counted(ride):

@@ -55,7 +55,7 @@ class ScopeWindow(QMainWindow):
         column.addWidget(self.health)
         left = self._dock("Signals", self.tree, Qt.DockWidgetArea.LeftDockWidgetArea)
         right = self._dock("Parameters", self.parameters, Qt.DockWidgetArea.RightDockWidgetArea)
-        self._readings_dock = self._dock("Cursors", self.readings, Qt.DockWidgetArea.RightDockWidgetArea)
+        self._readings_dock = self._dock("Cursors", self.readings, Qt.DockWidgetArea.BottomDockWidgetArea)
         self._readings_dock.hide()
         self.resizeDocks([left, right], [240, 300], Qt.Orientation.Horizontal)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 
-DEFAULT_PORT = 47820
+DEFAULT_PORT = 47830
 VERSION = 1
 MAX_PACKET_BYTES = 1400  # one Ethernet frame
 MAX_VALUES = 64
