@@ -38,12 +38,12 @@ def test_a_newcomer_gets_round_the_oval():
     assert (ride.result["laps"], ride.result["falls"], ride.result["off_track_s"]) == (1, 0, 0)
 
 
-@pytest.mark.parametrize(("speed", "assist"), [(1.2, 1), (8, 1), (25, 1), (25, 0)])
+@pytest.mark.parametrize(("speed", "assist"), [(1.2, 1), (3.3, 1), (8, 1), (25, 1), (25, 0)])
 def test_left_turns_left_at_any_speed(speed, assist):
     with Ride(RideOptions(rider="keys", track="flat", fast=True, start_speed=speed, assist=assist)) as ride:
         for tick in range(2000):
             if tick % 100 == 0:
-                ride.commands.obey({"op": "keys", "turn": 1})
+                ride.commands.obey({"op": "keys", "turn": 1, "throttle": 0.3 * (ride.signals["vehicle/speed"] < speed)})
             ride.step()
         assert ride.signals["vehicle/position/yaw"] > 0.05
     assert (ride.faults, ride.falls) == ([], 0)

@@ -14,7 +14,9 @@ from motorig.telemetry.stream import Json
 from motorig.units import GRAVITY, TICK_S
 
 FULL_LEAN = math.radians(37)
-TIGHTEST_RADIUS, WALKING_SPEED = 10.0, 4.0  # m, m/s
+TIGHTEST_RADIUS = 10.0  # m
+FEET_DOWN, FEET_UP = 1.5, 4.0  # m/s, as in vehicles/motorcycle/balance.c
+WALKING_TORQUE = 5.0  # N m
 FULL_STEER_TORQUE = 10.0  # N m, for a vehicle that does not lean
 SILENT_S = 0.5  # then the page has frozen, and every key counts as released
 SHIFT_S = 0.08  # a tap holds the gear lever at least this long
@@ -50,7 +52,7 @@ class KeysRider(Rider):
         self._arms = self._arms_for(self.assist)  # the ride may have changed the assist
         if self._arms:
             self._arms.restart()
-        self._ticks, self._turn_before = 0, 0.0
+        self._ticks, self._turn_before, self._speed = 0, 0.0, 0.0
         self._controls = Controls()
         self._now = dict.fromkeys(TRAVEL_S, 0.0)
         self._shift_s = self._silent_s = 0.0
@@ -88,9 +90,15 @@ class KeysRider(Rider):
             return turn * FULL_STEER_TORQUE
         if self._ticks % TICKS_PER_DECISION == 0:
             motion = self._sense(time)
-            most = min(max(motion.speed, WALKING_SPEED) ** 2 / (GRAVITY * TIGHTEST_RADIUS), FULL_LEAN)
+            most = min(max(motion.speed, FEET_UP) ** 2 / (GRAVITY * TIGHTEST_RADIUS), FULL_LEAN)
             turning_in = (turn - self._turn_before) / (TICKS_PER_DECISION * TICK_S)
             self._arms.decide(motion, -turn * most, -turning_in * most)
-            self._turn_before = turn
+            self._turn_before, self._speed = turn, motion.speed
         self._ticks += 1
-        return self._arms.step()
+        torque = self._arms.step()
+        if self.assist == 0 or not FEET_DOWN < self._speed < FEET_UP + 1:
+            return torque
+        # As the feet come up, the assist turns the bar's sense round, and the arms' corrections would run away.
+        feet_up = min((self._speed - FEET_DOWN) / (FEET_UP - FEET_DOWN), 1.0)
+        pushing = turn * WALKING_TORQUE * (1 - 2 * self.assist * feet_up)
+        return pushing + (torque - pushing) * max(self._speed - FEET_UP, 0.0)
