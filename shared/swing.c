@@ -5,7 +5,7 @@
 
 enum { MILLIJOULE = 256, BUDGET = 10000 * MILLIJOULE, LEAK_PER_TICK = 10 * MILLIJOULE };
 enum { FAST = 2 * MR_ONE, LONGEST_SWING_TICKS = 300 };
-enum { STRONG = 12 * MR_ONE, LONGEST_BUZZ_TICKS = 60, BUZZ_REVERSALS = 5 };
+enum { STRONG = 12 * MR_ONE, LONGEST_BUZZ_TICKS = 80, BUZZ_REVERSALS = 4 };
 
 static void begin_swing(mr_sway *sway, int32_t direction) {
   for (int i = 2; i > 0; i--) {

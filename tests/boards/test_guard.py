@@ -195,7 +195,7 @@ def test_each_bounce_off_the_soft_stop_is_smaller_or_the_delay_trips(dynamometer
     assert all(later < earlier or later < 0.1 for earlier, later in itertools.pairwise(depths))
 
 
-@pytest.mark.parametrize("hertz", [4.5, 8, 14])
+@pytest.mark.parametrize("hertz", [4.5, 6, 8, 10, 14, 20])
 def test_a_growing_swing_is_stopped_within_250_ms(dynamometer, hertz):
     rig, fast_at = dynamometer().start(clamped=False), None
     for tick in range(3000):

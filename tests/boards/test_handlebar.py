@@ -138,7 +138,8 @@ def test_feel_can_be_changed_live_but_limits_cannot(dynamometer):
 
 def test_the_rider_feels_the_models_torque_times_the_strength(dynamometer):
     rig = dynamometer(feel={"strength": 2}).start()
-    assert rig.hold(0, 100, coupling=1, angle=0.01)[-1] == pytest.approx(-2 * rig.handlebar.reaction, rel=0.01)
+    angle = rig.signals["handlebar/angle"] + 0.01
+    assert rig.hold(0, 100, coupling=1, angle=angle)[-1] == pytest.approx(-2 * rig.handlebar.reaction, rel=0.01)
     assert rig.handlebar.reaction == pytest.approx(-rig.settings.stiffness * 0.01 / 2, abs=0.15)
 
 
