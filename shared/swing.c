@@ -19,7 +19,8 @@ static void begin_swing(mr_sway *sway, int32_t direction) {
 static bool sways(mr_sway *sway, mr_q16 rate, int32_t work) {
   mr_q16 speed = mr_abs(rate);
   int32_t direction = rate > 0 ? 1 : -1;
-  if (speed > FAST && direction != sway->direction) begin_swing(sway, direction);
+  mr_q16 threshold = sway->direction ? FAST * 3 / 4 : FAST;  // so that noise cannot hide the second swing
+  if (speed > threshold && direction != sway->direction) begin_swing(sway, direction);
   if (!sway->direction) return false;
   sway->work[0] += work;
   if (direction == sway->direction && speed > sway->peak[0]) sway->peak[0] = speed;
@@ -28,24 +29,22 @@ static bool sways(mr_sway *sway, mr_q16 rate, int32_t work) {
   return returned && sway->work[0] + sway->work[1] + sway->work[2] > 0;
 }
 
-static bool buzzes(mr_buzz *buzz, mr_q16 torque, int32_t work) {
+// No rider is this quick, so it does not ask who does the work, which the loop's lag would blur.
+static bool buzzes(mr_buzz *buzz, mr_q16 torque) {
   int32_t direction = (torque > STRONG) - (torque < -STRONG);
   if (direction && direction != buzz->direction) {
-    if (buzz->reversals == BUZZ_REVERSALS) buzz->reversals = buzz->work = 0;  // a rider's, so count afresh
-    buzz->reversals++;
+    buzz->reversals += buzz->reversals < BUZZ_REVERSALS;
     buzz->direction = direction;
     buzz->ticks = 0;
   }
-  if (!buzz->direction) return false;
-  buzz->work += work;
-  if (++buzz->ticks > LONGEST_BUZZ_TICKS) buzz->reversals = buzz->work = buzz->direction = 0;
-  return buzz->reversals == BUZZ_REVERSALS && buzz->work > 0;
+  if (buzz->direction && ++buzz->ticks > LONGEST_BUZZ_TICKS) buzz->reversals = buzz->direction = 0;
+  return buzz->reversals == BUZZ_REVERSALS;
 }
 
 int32_t mr_swing_step(mr_swing *swing, mr_q16 torque, mr_q16 rate) {
   // a watt for a tick is a millijoule; the limits keep the product within 32 bits
   int32_t work = (mr_limit(torque, MR_TORQUE_CEILING) >> 8) * (mr_limit(rate, MR_MAX_SPEED) >> 8) >> 8;
   swing->stored = mr_clamp(swing->stored + work - LEAK_PER_TICK, 0, BUDGET);
-  if (sways(&swing->sway, rate, work) || buzzes(&swing->buzz, torque, work)) return MR_FAULT_OSCILLATION;
+  if (sways(&swing->sway, rate, work) || buzzes(&swing->buzz, torque)) return MR_FAULT_OSCILLATION;
   return swing->stored == BUDGET ? MR_FAULT_ENERGY : MR_FAULT_NONE;
 }

@@ -10,7 +10,7 @@ typedef struct {
 } mr_sway;
 
 typedef struct {  // a bar that buzzes moves too little to be judged by its speed
-  int32_t reversals, work, ticks, direction;
+  int32_t reversals, ticks, direction;
 } mr_buzz;
 
 typedef struct {
@@ -20,6 +20,6 @@ typedef struct {
 } mr_swing;
 
 // MR_FAULT_OSCILLATION when the motor has fed a swing of over 2 rad/s that returns as strong as it was,
-// or a buzz of over 12 N m each way.
+// or when its torque buzzes by over 12 N m each way, above 6.25 Hz.
 // MR_FAULT_ENERGY when the motor has done 10 J of work beyond a steady 10 W. Otherwise MR_FAULT_NONE.
 int32_t mr_swing_step(mr_swing *swing, mr_q16 torque, mr_q16 rate);
