@@ -36,6 +36,7 @@ def fit(model: str, guess: Sequence[float], changes: Callable[[Floats], dict[str
         "\n  ranges miss by, in %:",
         (100 * misses(best)).round(1).tolist(),
     )
+    print(f"  firmness: {Stewart(legs(best)).firmness(limits[:, 1]):.2f}")
     needed = (np.abs(Stewart(legs(best)).jacobian())[:, :, None] * limits[:, 2:]).max(axis=(0, 1))
     print("  leg speed and acceleration for each axis's own, at neutral:", needed.round(3))
 
@@ -45,10 +46,11 @@ def main() -> None:
         return {"actuator": {"travel": (-values[0], values[1]), "speed": 1, "acceleration": 1}}
 
     def crank(values: Floats) -> dict[str, object]:
-        return {"crank": {"length": values[0], "travel_deg": (-60, 60)}}
+        # Cranks that face their neighbours. Facing away, they fit as well, but pass through singular poses.
+        return {"crank": {"length": values[0], "travel_deg": (-50, 50), "headings_deg": (-90, 90, 30, 210, 150, 330)}}
 
     fit("kth", [0.5, 0.06, 0.35, 0.06, 0.5, 0.075, 0.075], stroke, spans_only=False)
-    fit("ps-6tm-150", [0.4, 0.15, 0.3, 0.06, 0.4, 0.13], crank, spans_only=True)
+    fit("ps-6tm-150", [0.4, 0.25, 0.3, 0.06, 0.3, 0.15], crank, spans_only=True)
 
 
 if __name__ == "__main__":

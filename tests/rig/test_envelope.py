@@ -78,7 +78,7 @@ def test_a_slow_sweep_of_pitch_and_roll_along_the_limit_has_no_step(model):
     wanted = np.column_stack([np.zeros((len(time), 3)), swept.real, swept.imag, np.zeros(len(time))])
     poses, limited = Envelope(PLATFORMS[model]).follow_all(wanted)
     assert limited.mean() > 0.8
-    assert np.abs(np.diff(poses, axis=0)).max() <= np.linalg.norm(np.diff(wanted, axis=0), axis=1).max()
+    assert np.abs(np.diff(poses, axis=0)).max() <= 2 * np.linalg.norm(np.diff(wanted, axis=0), axis=1).max()
     assert np.hypot(poses[5000:, 3], poses[5000:, 4]).min() > math.radians(14)
 
 

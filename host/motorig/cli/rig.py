@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from motorig.rig.playing import Played
     from motorig.rig.settings import PlatformSettings
 
+LEAST_FIRMNESS = 0.1
+
 Fast = Annotated[bool, Option("--fast", help="Move an emulated platform as fast as possible.")]
 
 
@@ -93,11 +95,16 @@ def workspace(bench: BenchFile = None, as_json: AsJson = False) -> None:
     from motorig.rig.kinematics import Stewart
 
     platform = load_bench(bench).platform
-    ranges = zip(AXES, Stewart(platform.legs).workspace().tolist(), platform.limits(), strict=True)
+    stewart = Stewart(platform.legs)
+    ranges = zip(AXES, stewart.workspace().tolist(), platform.limits(), strict=True)
     axes = {axis: {"legs": legs, "travel": limits[:2]} for axis, legs, limits in ranges}
     lines = [f"{platform.model}{', with fitted legs' * platform.legs.fitted}", f"{'':6}{'legs':>20}{'travel':>22}"]
     for axis, spans in axes.items():
         lines.append(
             f"{axis:6}" + "  ".join(f"{_amount(axis, a):>8} to {_amount(axis, b):>8}" for a, b in spans.values())
         )
-    report({"model": platform.model, "fitted": platform.legs.fitted, "axes": axes}, "\n".join(lines), as_json)
+    firmness = stewart.firmness([limits.high for limits in platform.limits()])
+    if firmness < LEAST_FIRMNESS:
+        lines.append("Within the legs' travel there are poses that they cannot hold. Shorten it, or check the joints.")
+    result = {"model": platform.model, "fitted": platform.legs.fitted, "firmness": firmness, "axes": axes}
+    report(result, "\n".join(lines), as_json, failed=firmness < LEAST_FIRMNESS)

@@ -19,7 +19,7 @@ from motorig.units import CUE_S
 
 GLIDE_PERIODS = round(1 / CUE_S)
 RATE_MARGIN = 0.995  # so that rounding cannot take a rate past its setting
-FELT, WASHED, EFFECTS, POSE = range(4)  # the rows of an mr_cue
+FELT, WASHED, KEPT, EFFECTS, POSE = range(5)  # the rows of an mr_cue
 _MOTION = struct.Struct(f"{WIDTH}d")
 
 SettingsT = TypeVar("SettingsT", bound=CueingSettings)
@@ -77,7 +77,7 @@ class BuiltIn(Cueing, Generic[SettingsT]):
 
     def _cues(self, log: MotionLog) -> Floats:
         self._tuning[:], self._gliding = self._goal, 0
-        cues = np.empty((len(log), 4, 6))
+        cues = np.empty((len(log), POSE + 1, 6))
         motions = ffi.from_buffer("mr_motion[]", np.ascontiguousarray(log.rows.reshape(len(log), WIDTH), dtype=float))
         present = ffi.from_buffer("unsigned char[]", np.ascontiguousarray(log.present.reshape(len(log)), dtype=bool))
         if lib.mr_cueing_run(self._native, motions, present, ffi.from_buffer("mr_cue[]", cues), len(log)) < len(log):

@@ -8,6 +8,7 @@
 
 static const double GRAVITY = 9.81;
 static const double FADE_S = 1;
+static const double HOMING_RATE = 0.3, HOMING_ACCELERATION = 0.5;
 static const double TELEPORT = 5;                     // m in one period
 static const double MOST_FORCE = 30, MOST_RATE = 6;  // a crash gives far more, for an instant
 
@@ -30,6 +31,16 @@ static double presence(mr_cueing *c, const mr_motion *motion) {
   c->last.impact = motion ? motion->impact : 0;
   c->absence = clamp(c->absence + (c->leaving ? c->period : -c->period) / FADE_S, 0, 1);
   return 1 - c->absence * c->absence * (3 - 2 * c->absence);
+}
+
+// Some washouts take a minute to return, so in a pause their pose is drawn in, and then forgotten.
+static double home(mr_cueing *c) {
+  c->homing.wanted = c->leaving;
+  double kept = 1 - mr_follower_step(&c->homing, c->leaving, HOMING_RATE, HOMING_ACCELERATION, c->period);
+  if (kept > 1e-9) return kept;
+  memset(&c->washout, 0, sizeof c->washout);
+  memset(c->regulator, 0, sizeof c->regulator);
+  return 0;
 }
 
 static vec3 force_at_head(const mr_motion *m) {
@@ -67,7 +78,11 @@ int mr_cueing_step(mr_cueing *c, const mr_motion *motion) {
   }
 
   mr_effects_step(&c->tuning.effects, &c->effects, &c->last, present, c->period, cue->effects);
-  for (int axis = 0; axis < 6; axis++) cue->pose[axis] = cue->washed[axis] + cue->effects[axis];
+  double kept = home(c);
+  for (int axis = 0; axis < 6; axis++) {
+    cue->kept[axis] = kept;
+    cue->pose[axis] = kept * cue->washed[axis] + cue->effects[axis];
+  }
   return 1;
 }
 

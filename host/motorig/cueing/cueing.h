@@ -14,7 +14,7 @@ typedef struct {
 } mr_cue_tuning;
 
 typedef struct {
-  double felt[6], washed[6], effects[6], pose[6];  // the pose is the sum of the two before it
+  double felt[6], washed[6], kept[6], effects[6], pose[6];  // the pose is washed × kept + effects
 } mr_cue;
 
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
   mr_effects effects;
   mr_motion last;  // held while the cues fade out
   double absence;  // 0 while riding, 1 once faded out
+  mr_follower homing;  // 1 once a pause has brought the platform to neutral
   int started, leaving;
   mr_cue cue;
 } mr_cueing;

@@ -16,7 +16,7 @@ from motorig.units import CUE_S, GRAVITY
 CYCLE = 8192  # periods; one cycle lets it settle, and the next is measured
 HARMONICS = np.array([1, 2, 3, 5, 8, 13, 21, 33, 52, 83])
 OMEGAS = 2 * np.pi * HARMONICS / (CYCLE * CUE_S)  # 0.19 to 16 rad/s
-FORCE, RATE = 0.01, 0.001  # m/s² and rad/s of each sine, far from any limit
+FORCE, RATE = 1e-4, 1e-5  # m/s² and rad/s of each sine, far from any limit
 
 
 @dataclass(frozen=True)

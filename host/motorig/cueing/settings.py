@@ -152,7 +152,8 @@ class OptimalSettings(RegulatorSettings):
 
 class MpcSettings(RegulatorSettings):
     # few, since each trial solves the whole ride
-    FITTED = (*_keys(("surge", "yaw"), "travel", "persistence_s"), "surge.speed", "heave.travel", "sway.travel")
+    FITTED = (*_keys(("surge", "sway", "roll", "yaw"), "persistence_s"), "surge.travel", "surge.speed", "trend_s")
 
     algorithm: Literal["mpc"] = "mpc"
+    trend_s: float = Field(0.3, ge=0.01, le=5)  # for how long the motion is expected to go on changing as it is
     max_iterations: int = Field(100, ge=1, le=1000)  # a count, not a time, so that a ride repeats exactly

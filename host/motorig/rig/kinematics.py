@@ -76,6 +76,15 @@ class Stewart:
             near, far = float(steps[beyond[0] - 1]), float(steps[beyond[0]])
         return near
 
+    def firmness(self, sizes: ArrayLike, samples: int = 500) -> float:
+        """The Jacobian's determinant at the edge of the workspace, at its least, as a share of that at neutral.
+
+        At 0 the legs no longer hold the top, and one set of legs fits two poses. `sizes` weighs the six axes.
+        """
+        directions = np.random.default_rng(0).normal(size=(samples, 6)) * np.asarray(sizes)
+        jacobians = np.nan_to_num([self.jacobian(self.reach(direction) * direction) for direction in directions])
+        return float(np.min(np.linalg.det(jacobians) / np.linalg.det(self.jacobian())))
+
     def workspace(self, start: ArrayLike = NEUTRAL) -> Floats:
         """For each axis alone, the lowest and highest move from `start` that the legs allow."""
         return np.array([(-self.reach(-axis, start), self.reach(axis, start)) for axis in np.eye(6)])

@@ -1,7 +1,7 @@
 """A crank-driven platform as a closed-loop multibody, after Barański's simulation of the PS-6TM-150.
 
 As there, it is two trees: the base with six cranks, and the top with six rods on universal joints. Ball joints close
-the loops. Each crank has a position servo with a torque limit.
+the loops. Each crank has a PID position servo with a torque limit.
 """
 
 import math
@@ -21,6 +21,7 @@ from motorig.units import CUE_S, GRAVITY
 UP = np.array([0.0, 0.0, 1.0])
 CRANK_MASS, ROD_MASS = 1.0, 0.5  # kg
 PAYLOAD_SIZE = "0.2 0.2 0.35"  # half of each side of a box like a seated person
+INTEGRAL_S = 0.1
 STOP_BEYOND = math.radians(10)  # where the cranks' end stops are, past their travel
 
 
@@ -63,6 +64,7 @@ class CrankPlatform:
         self._stewart = Stewart(legs)
         self.model = mujoco.MjModel.from_xml_string(_model_xml(legs, body, self._stewart.neutral))
         self.data = mujoco.MjData(self.model)
+        self._held, self._most_held = np.zeros(6), body.max_torque / body.stiffness  # the servos' integral, as an angle
         self._steps = round(body.rate_hz * CUE_S)
 
     @property
@@ -76,7 +78,9 @@ class CrankPlatform:
 
     def step(self, command: Pose) -> Pose:
         """Drive the cranks towards this pose for a period of CUE_S, and return the pose that the top then has."""
-        self.data.ctrl[:] = self._stewart.inverse(command)
+        angles = self._stewart.inverse(command)
+        self._held += (angles - self.data.qpos[:6]) * CUE_S / INTEGRAL_S
+        self.data.ctrl[:] = angles + np.clip(self._held, -self._most_held, self._most_held, out=self._held)
         mujoco.mj_step(self.model, self.data, self._steps)
         surge, sway, heave, w, x, y, z = self.data.qpos[6:13].tolist()
         if not math.hypot(surge, sway, heave, w) < 100:

@@ -16,7 +16,7 @@ from motorig.rig.links.settings import LinkSettings
 
 CATALOG = Path(__file__).with_name("catalog")
 CUSTOM = "custom"
-REAL_RIDE_TIMEOUT_S = 0.03
+REAL_RIDE_TIMEOUT_S, REPLY_TIMEOUT_S = 0.03, 0.04
 EMULATED_RIDE_TIMEOUT_S = 10.0  # nobody is on it, and a busy desktop stalls for long
 WORST_CONDITION = 1e4  # of the legs' Jacobian; beyond it the top is all but free to move
 
@@ -39,7 +39,7 @@ class Multibody(Settings):
     payload: float = Field(150.0, ge=0, le=5000)  # kg
     payload_height: float = Field(0.35, ge=0, le=2)  # m, of its centre of mass above the centre of rotation
     top_mass: float = Field(15.0, gt=0, le=1000)
-    max_torque: float = Field(150.0, gt=0, le=10000)  # N m at each crank
+    max_torque: float = Field(300.0, gt=0, le=10000)  # N m at each crank: enough for the rated payload at full travel
     stiffness: float = Field(30000.0, gt=0, le=1e6)  # N m/rad of each motor's servo
     damping: float = Field(300.0, ge=0, le=1e5)  # N m s/rad
     motor_inertia: float = Field(0.5, gt=0, le=100)  # kg m², through the gearbox
@@ -61,6 +61,7 @@ class PlatformSettings(Settings):
     link: LinkSettings = LinkSettings()
     tracking: Tracking = Tracking()
     ride_timeout_s: float | None = Field(None, ge=0.012, le=60)  # without a fresh pose, before the keeper parks
+    reply_timeout_s: float = Field(REPLY_TIMEOUT_S, ge=0.012, le=60)
     multibody: Multibody | None = None  # emulate it as a multibody, not as a lag
 
     def __init__(self, **tables: Any) -> None:
@@ -86,8 +87,12 @@ class PlatformSettings(Settings):
             raise ValueError("the multibody has cranks, but these legs are linear. Set model = 'ps-6tm-150'")
         if self.kind == "real":
             self.link.check_real()
-            if self.stale_after_s > REAL_RIDE_TIMEOUT_S:
-                raise ValueError(f"ride_timeout_s may be at most {REAL_RIDE_TIMEOUT_S} for a real platform")
+            patient = self.stale_after_s > REAL_RIDE_TIMEOUT_S or self.reply_timeout_s > REPLY_TIMEOUT_S
+            if patient and not self.link.on_this_computer:  # where it is an emulator, which may stall with the rest
+                raise ValueError(
+                    f"for a real platform, ride_timeout_s may be at most {REAL_RIDE_TIMEOUT_S}, "
+                    f"and reply_timeout_s at most {REPLY_TIMEOUT_S}"
+                )
         return self
 
     @property

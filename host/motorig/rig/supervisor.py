@@ -18,7 +18,6 @@ from motorig.rig.links.opening import open_link
 from motorig.rig.settings import PlatformSettings
 from motorig.units import CUE_S
 
-SILENT_PERIODS = 10
 FIRST_REPLY_PERIODS = round(3 / CUE_S)  # an Arduino restarts when its port opens
 ENGAGE_PERIODS = round(30 / CUE_S)
 SETTLE_PERIODS = round(0.5 / CUE_S)  # at neutral, for a platform that lags, before it is let go
@@ -51,6 +50,7 @@ class Supervisor:
         tolerance = [tracking.distance] * 3 + [math.radians(tracking.angle_deg)] * 3
         self._band = ffi.new("mr_tracking *", {"tolerance": tolerance, "closing": -math.expm1(-CUE_S / tracking.lag_s)})
         self._stale_periods = math.ceil(platform.stale_after_s / CUE_S)
+        self._silent_periods = round(platform.reply_timeout_s / CUE_S)
         self._from_anywhere = from_anywhere
         self.stage, self.reported = Stage.LISTENING, NEUTRAL
         self.fault: Fault | None = None
@@ -80,11 +80,11 @@ class Supervisor:
                 self.trip(error.fault.cause, error.fault.message)
         self._periods_in_stage += 1
         if status := self.link.receive():
-            self._heed(status, returning=self._silent >= SILENT_PERIODS)
+            self._heed(status, returning=self._silent >= self._silent_periods)
             self.reported, self._silent = status.pose, 0
         else:
             self._silent += 1
-            if self._silent >= (FIRST_REPLY_PERIODS if self.stage <= Stage.ENGAGING else SILENT_PERIODS):
+            if self._silent >= self._silent_periods + FIRST_REPLY_PERIODS * (self.stage <= Stage.ENGAGING):
                 self.trip("platform_silent", "It does not answer. Check its power, its cable and [platform.link].")
 
     def trip(self, cause: str, message: str) -> None:

@@ -40,7 +40,9 @@ class Hints:
 
 
 def smoothed(values: Floats, seconds: float = SMOOTHING_S) -> Floats:
-    return np.asarray(gaussian_filter1d(values, seconds / CUE_S, axis=0, mode="nearest"))
+    edge = round(4 * seconds / CUE_S)  # each end is continued along its slope, or a log would start with a false cue
+    padded = np.pad(values, [(edge, edge)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
+    return np.asarray(gaussian_filter1d(padded, seconds / CUE_S, axis=0)[edge:-edge])
 
 
 def slope(values: Floats) -> Floats:

@@ -139,6 +139,12 @@ class LinkSettings(Settings):
     def on_serial(self) -> bool:
         return self.protocol in SERIAL_PORTS or (self.protocol == "words" and bool(self.serial_ports))
 
+    @property
+    def on_this_computer(self) -> bool:
+        if self.on_serial:
+            return all(port.startswith("/dev/pts/") for port in self.serial_ports)
+        return self.host == "127.0.0.1"
+
     def check_real(self) -> None:
         if self.protocol == "words" and self.map is None:
             raise ValueError(
