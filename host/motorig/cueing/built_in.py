@@ -20,6 +20,7 @@ from motorig.units import CUE_S
 GLIDE_PERIODS = round(1 / CUE_S)
 RATE_MARGIN = 0.995  # so that rounding cannot take a rate past its setting
 FELT, WASHED, KEPT, EFFECTS, POSE = range(5)  # the rows of an mr_cue
+_FILTER_VALUES = ffi.offsetof("mr_cue_tuning", "regulator") // 8
 _MOTION = struct.Struct(f"{WIDTH}d")
 
 SettingsT = TypeVar("SettingsT", bound=CueingSettings)
@@ -65,8 +66,7 @@ class BuiltIn(Cueing, Generic[SettingsT]):
 
     def _advance(self, m: Motion | None) -> None:
         if self._gliding:
-            self._tuning += (self._goal - self._tuning) / self._gliding
-            self._gliding -= 1
+            self._glide()
         if m:
             _MOTION.pack_into(
                 self._motion_bytes, 0, m.time, *m.specific_force, *m.angular_rate, *m.angular_acceleration,
@@ -74,6 +74,15 @@ class BuiltIn(Cueing, Generic[SettingsT]):
             )  # fmt: skip
         if not lib.mr_cueing_step(self._native, self._motion if m else ffi.NULL):
             raise _not_finite()
+
+    def _glide(self) -> None:
+        """A filter's frequency moves by equal ratios: in equal steps, a rise would all be felt at the start."""
+        now, goal = self._tuning, self._goal
+        by_ratio = np.flatnonzero((now[:_FILTER_VALUES] > 0) & (goal[:_FILTER_VALUES] > 0))
+        scaled = now[by_ratio] * (goal[by_ratio] / now[by_ratio]) ** (1 / self._gliding)
+        now += (goal - now) / self._gliding
+        now[by_ratio] = scaled
+        self._gliding -= 1
 
     def _cues(self, log: MotionLog) -> Floats:
         self._tuning[:], self._gliding = self._goal, 0

@@ -10,8 +10,9 @@ from scipy.optimize import least_squares
 
 from motorig.cueing.loading import make_cueing
 from motorig.cueing.motion_log import MotionLog
-from motorig.cueing.scoring import NOTHING, SCALE, perceive, run_trial
+from motorig.cueing.scoring import NOTHING, SCALE, Trial, perceive, run_trial
 from motorig.cueing.sensed_platform import travels
+from motorig.cueing.senses import THRESHOLDS
 from motorig.cueing.settings import CueingSettings, HeadCueingSettings, MpcSettings
 from motorig.errors import InputError
 from motorig.files.changes import with_changes
@@ -24,6 +25,7 @@ EVERY = 10  # rows; the perceived error is smooth
 NUDGE = 0.04  # of each setting, for its derivative: enough to see past the corners of the limits
 LIMITING_COST = 3.0  # for each whole travel that the envelope has to take off
 HEADROOM = 0.7  # of the legs' stroke; more costs, since other rides will ask for more than these
+BACKWARDS_COST = 1.0  # for a threshold of raw force against the vehicle's, which is too brief for the score to see
 DRIFT_COST = 0.01  # for each factor of e from the start, so that a setting which the rides do not test stays put
 SMALLEST = 1e-3
 
@@ -39,6 +41,12 @@ def _setting(settings: CueingSettings, key: str) -> tuple[float, float, float]:
         if hasattr(rule, kind)
     }
     return getattr(table, name), max(bounds["ge"], SMALLEST), bounds["le"]
+
+
+def _backwards(trial: Trial) -> Floats:
+    """Level force, in thresholds, where the platform has not yet turned it the vehicle's way."""
+    given, wanted = trial.felt[:, :2] / THRESHOLDS[:2], SCALE * trial.log.felt()[:, :2] / THRESHOLDS[:2]
+    return np.asarray(np.minimum(given * np.tanh(wanted), 0))
 
 
 def fit(
@@ -76,6 +84,7 @@ def fit(
         )
         for log in logs:
             trial = run_trial(make_cueing(tried, platform), log, platform, preview_s)
+            parts.append(BACKWARDS_COST * _backwards(trial)[::EVERY] / parked)
             parts.append(stroke_cost * np.clip(stewart.stroke_used(trial.wanted[::EVERY]) - HEADROOM, 0, 2))
             parts += [
                 (trial.rendered - trial.vehicle)[::EVERY] / parked,

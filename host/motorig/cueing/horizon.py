@@ -70,7 +70,7 @@ class Horizon:
     def cost(self, settings: MpcSettings, known_steps: int) -> tuple[Floats, Floats]:
         """The Hessian, and what gives the gradient from the state and the wanted motion of the first steps.
 
-        The last of those is taken to die away. With none known, the present motion and its trend stand in for them.
+        The last of those is taken to die away. With none known, the present motion stands in for them.
         """
         weights = np.tile(self.model.weights(settings), len(STEP_ENDS))
         cost = (self._outputs[:, :MOVES].T * weights) @ self._outputs
@@ -81,8 +81,5 @@ class Horizon:
         ages = middles[last:] - (middles[last] if known_steps else 0.0)
         dying = np.exp(-ages[:, None] / [axis.persistence_s for axis in settings.costs()])
         wanted = np.hstack([by_step[:, :last].reshape(MOVES, -1), (by_step[:, last:] * dying).sum(axis=1)])
-        if not known_steps:
-            carried = -settings.trend_s * np.expm1(-ages[:, None] / settings.trend_s)
-            wanted = np.hstack([wanted, (by_step * dying * carried).sum(axis=1)])
         hessian = (cost[:, :MOVES] + cost[:, :MOVES].T) / 2
         return hessian, np.hstack([cost[:, MOVES : MOVES + STATES], settings.scale * wanted])

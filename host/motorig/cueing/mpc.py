@@ -18,7 +18,6 @@ from motorig.rig.settings import PlatformSettings
 from motorig.signals import Floats
 from motorig.units import CUE_S
 
-TREND_SMOOTHING_S = 0.2
 FALLBACK_OMEGA = 2.0  # rad/s at which the pose closes on the classical washout's
 FALLBACK_RATE_S = 0.1  # and its rates
 
@@ -34,7 +33,7 @@ class Mpc(BuiltIn[MpcSettings]):
         self._known_steps = 0
         self._vector = np.zeros(ACCELERATIONS.stop)  # that of SensedPlatform
         self._offsets = np.zeros(24)  # what the effects and the legs' curves add to each position and speed
-        self._last_washed, self._last_effects, self._smoothed = np.zeros((3, 6))
+        self._last_washed, self._last_effects = np.zeros((2, 6))
         self._pose_and_legs = np.zeros(12)
         self._pose_at = ffi.from_buffer("double[]", self._pose_and_legs)
         super().__init__(settings, platform)
@@ -60,7 +59,7 @@ class Mpc(BuiltIn[MpcSettings]):
 
     def step(self, motion: Motion | None) -> Pose:
         self._advance(motion)
-        return tuple(self._plan(self._cue, self._with_trend(self._cue[FELT])).tolist())
+        return tuple(self._plan(self._cue, self._cue[FELT]).tolist())
 
     def run(self, log: MotionLog, preview_s: float = 0.0) -> Floats:
         self._look_ahead(int(np.searchsorted(STEP_ENDS, preview_s / CUE_S + 1e-9, side="right")))
@@ -70,15 +69,9 @@ class Mpc(BuiltIn[MpcSettings]):
         totals = np.cumsum(np.pad(cues[:, FELT], ((1, edges[-1]), (0, 0))), axis=0)
         for row, cue in enumerate(cues):
             ahead = totals[row + edges]
-            poses[row] = self._plan(cue, ((ahead[1:] - ahead[:-1]) / lengths).ravel() if len(lengths) else self._with_trend(cue[FELT]))
+            poses[row] = self._plan(cue, ((ahead[1:] - ahead[:-1]) / lengths).ravel() if len(lengths) else cue[FELT])
         self._look_ahead(0)
         return poses
-
-    def _with_trend(self, felt: Floats) -> Floats:
-        """The present motion, then the rate at which it is changing."""
-        trend = (felt - self._smoothed) / TREND_SMOOTHING_S
-        self._smoothed += CUE_S * trend
-        return np.concatenate([felt, trend])
 
     def _look_ahead(self, steps: int) -> None:
         if steps != self._known_steps:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from motorig.cueing.loading import make_cueing
 from motorig.cueing.motion_log import MotionLog
-from motorig.cueing.scoring import SCALE, felt_on_platform, run_trial
+from motorig.cueing.scoring import SCALE, run_trial
 from motorig.cueing.settings import CueingSettings
 from motorig.motion import AXES
 from motorig.rig.settings import PlatformSettings
@@ -45,10 +45,7 @@ def frequency_response(settings: CueingSettings, platform: PlatformSettings, pre
     )
     ratios = []
     for log, axes in zip(logs, (slice(0, 3), slice(3, 6)), strict=True):
-        poses = run_trial(make_cueing(settings, platform), log, platform, preview_s).poses
-        given, asked = (
-            felt_on_platform(poses, platform.head_position)[measured, axes],
-            SCALE * log.felt()[measured, axes],
-        )
+        given = run_trial(make_cueing(settings, platform), log, platform, preview_s).felt[measured, axes]
+        asked = SCALE * log.felt()[measured, axes]
         ratios.append(np.fft.rfft(given, axis=0)[HARMONICS] / np.fft.rfft(asked, axis=0)[HARMONICS])
     return Response(np.hstack(ratios).T)

@@ -66,9 +66,13 @@ class Trial:
         return perceive(SCALE * self.log.felt())
 
     @cached_property
+    def felt(self) -> Floats:
+        return felt_on_platform(self.poses, self.platform.head_position)
+
+    @cached_property
     def rendered(self) -> Floats:
         """What the rider does perceive."""
-        return perceive(felt_on_platform(self.poses, self.platform.head_position))
+        return perceive(self.felt)
 
     @property
     def perceived_error(self) -> float | None:

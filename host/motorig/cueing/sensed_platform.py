@@ -43,10 +43,9 @@ class SensedPlatform:
 
         _, _, speeds, accelerations = np.array(platform.limits()).T
         shares = np.vstack([pick[POSE], pick[RATES], pick[ACCELERATIONS]])
-        # What costs: the perceived errors in thresholds, then travel, speed and acceleration as shares of their limits.
-        self.outputs = np.vstack(
-            [perceived, shares / np.concatenate([travels(platform), speeds, accelerations])[:, None]]
-        )
+        sizes = np.concatenate([travels(platform), speeds, accelerations])
+        # What costs: the perceived errors and the raw error in force, in thresholds; then each use of a limit.
+        self.outputs = np.vstack([perceived, errors[:3] / THRESHOLDS[:3, None], shares / sizes[:, None]])
         self.one_period = self.transition(CUE_S)
 
     def transition(self, seconds: float) -> Floats:
@@ -57,7 +56,8 @@ class SensedPlatform:
     def weights(settings: RegulatorSettings) -> Floats:
         """One for each of `outputs`, squared."""
         costs = settings.costs()
-        return np.array([1.0] * 6 + [c.travel for c in costs] + [c.speed for c in costs] + [settings.effort] * 6)
+        uses = [c.travel for c in costs] + [c.speed for c in costs] + [settings.effort] * 6
+        return np.array([1.0] * 6 + [settings.seat] * 3 + uses)
 
     def regulator(self, settings: RegulatorSettings) -> tuple[Floats, Floats]:
         """The LQR's feedback from the known part of the vector, and its cost to go, for motion that dies away."""
@@ -65,6 +65,7 @@ class SensedPlatform:
         motion = np.zeros((6, ACCELERATIONS.stop))
         motion[:, WANTED] = np.diag([np.exp(-CUE_S / axis.persistence_s) for axis in settings.costs()])
         free, driven = np.hsplit(np.vstack([self.one_period, motion]), [KNOWN.stop])
-        effort = cost[ACCELERATIONS, ACCELERATIONS]
-        to_go = solve_discrete_are(free, driven, cost[KNOWN, KNOWN], effort)
-        return -np.linalg.solve(effort + driven.T @ to_go @ driven, driven.T @ to_go @ free), to_go * CUE_S
+        cost = (cost + cost.T) / 2
+        effort, crossed = cost[ACCELERATIONS, ACCELERATIONS], cost[KNOWN, ACCELERATIONS]
+        to_go = solve_discrete_are(free, driven, cost[KNOWN, KNOWN], effort, s=crossed)
+        return -np.linalg.solve(effort + driven.T @ to_go @ driven, driven.T @ to_go @ free + crossed.T), to_go * CUE_S

@@ -140,6 +140,8 @@ class RegulatorSettings(HeadCueingSettings):
     roll: AxisCost
     pitch: AxisCost
     yaw: AxisCost
+    # The weight on the raw error in force. The otoliths miss a brief push the wrong way, but the body does not.
+    seat: float = Field(0.05, ge=0, le=10)
     effort: float = Field(ge=0.3, le=1000)  # the weight on every axis's acceleration
 
     def costs(self) -> list[AxisCost]:
@@ -152,8 +154,7 @@ class OptimalSettings(RegulatorSettings):
 
 class MpcSettings(RegulatorSettings):
     # few, since each trial solves the whole ride
-    FITTED = (*_keys(("surge", "sway", "roll", "yaw"), "persistence_s"), "surge.travel", "surge.speed", "trend_s")
+    FITTED = (*_keys(("surge", "sway", "roll", "yaw"), "persistence_s"), "surge.travel", "surge.speed", "yaw.travel")
 
     algorithm: Literal["mpc"] = "mpc"
-    trend_s: float = Field(0.3, ge=0.01, le=5)  # for how long the motion is expected to go on changing as it is
     max_iterations: int = Field(100, ge=1, le=1000)  # a count, not a time, so that a ride repeats exactly

@@ -20,6 +20,7 @@ from dataclasses import astuple
 from motorig.errors import InputError, MotorigError, RigError
 from motorig.faults import Fault
 from motorig.motion import NEUTRAL, Pose
+from motorig.real_time import KEEPER_PRIORITY, real_time
 from motorig.rig.settings import PlatformSettings
 from motorig.rig.supervisor import Stage, Supervisor
 from motorig.units import CUE_S
@@ -188,7 +189,8 @@ def _serve() -> None:
     threading.Thread(target=service.watch_ride, daemon=True).start()
     gc.freeze()  # a full collection would take several periods
     print(json.dumps({"address": channel.getsockname()}), flush=True)
-    service.run()
+    with real_time(KEEPER_PRIORITY, pin=False):
+        service.run()
     supervisor.close()
     os._exit(0)  # the thread may still be reading standard input, which would upset an orderly exit
 
