@@ -104,7 +104,9 @@ def test_the_optimal_washout_is_its_closed_loop_and_no_other_gain_costs_less():
     closed = model.one_period @ np.vstack([np.eye(KNOWN.stop), feedback])
     system = (closed[:, STATE], closed[:, WANTED], closed[:6, STATE], closed[:6, WANTED], CUE_S)
     expected = signal.dlsim(system, 0.2 * np.outer(WAVE, [0.1, 0.1, 0.1, 0.01, 0.01, 0.01]))[1]
-    assert poses(settings, PlatformSettings(), (0.1, 0.1, 0.1), (0.01, 0.01, 0.01)) == pytest.approx(expected, abs=1e-10)
+    assert poses(settings, PlatformSettings(), (0.1, 0.1, 0.1), (0.01, 0.01, 0.01)) == pytest.approx(
+        expected, abs=1e-10
+    )
 
     def cost(gain):
         vector, total = np.zeros(ACCELERATIONS.stop), 0.0

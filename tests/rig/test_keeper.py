@@ -123,6 +123,16 @@ def test_an_unplugged_serial_controller_trips(protocol):
     assert time_to_fault(keeper) == ("platform_silent", pytest.approx(0.04))
 
 
+def test_a_controller_with_no_watchdog_is_parked_from_where_it_is_when_it_comes_back():
+    keeper = keeper_away(link={"protocol": "smc3"})
+    keeper.platform.faults.unplug()
+    ride_on(keeper, 200)
+    keeper.platform.faults.unplug(False)
+    ride_on(keeper, 2)
+    assert keeper.supervisor.envelope.pose == pytest.approx(AWAY, abs=0.02)
+    assert keeper.fault.cause == "platform_silent"
+
+
 def test_a_stopped_emulator_is_engaged_again_only_on_request_and_from_its_own_pose():
     with closing(PlatformServer(PlatformSettings())) as server, closing(Supervisor(server.settings)) as supervisor:
 
@@ -162,7 +172,9 @@ def test_after_resuming_the_ride_fades_back_in():
     assert keeper.fault is None
 
 
-@pytest.mark.parametrize(("pose", "words"), [(AWAY, "0.040 m from neutral in surge"), ((0, 0, 0, 0, 0, 0.1), "5.7° from")])
+@pytest.mark.parametrize(
+    ("pose", "words"), [(AWAY, "0.040 m from neutral in surge"), ((0, 0, 0, 0, 0, 0.1), "5.7° from")]
+)
 def test_it_will_not_engage_off_neutral(pose, words):
     supervisor = Supervisor(PlatformSettings())
     supervisor.emulated.mechanism.place(pose)
@@ -228,7 +240,9 @@ def test_a_ride_that_loses_its_platform_says_so_frees_the_bar_and_records_the_pa
         session.keeper.platform.faults.unplug()
         session.run()
     signals = memory.arrays()
-    assert [(fault["source"], fault["cause"]) for fault in session.result["faults"]] == [("platform", "platform_silent")]
+    assert [(fault["source"], fault["cause"]) for fault in session.result["faults"]] == [
+        ("platform", "platform_silent")
+    ]
     assert session.result["seconds"] <= 4.05
     assert not signals["plant/handlebar/torque"][4100:].any()
     assert abs(signals["rig/command/pitch"][4000]) > 0.01

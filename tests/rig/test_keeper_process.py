@@ -13,8 +13,8 @@ import pytest
 from motorig.errors import RigError
 from motorig.faults import FaultError
 from motorig.files.changes import settings_toml
-from motorig.ride.bench import BenchSettings
 from motorig.motion import NEUTRAL
+from motorig.ride.bench import BenchSettings
 from motorig.rig.keeper import Keeper
 from motorig.rig.settings import PlatformSettings
 from motorig.rig.supervisor import Stage

@@ -47,7 +47,12 @@ def test_the_moogs_legs_have_their_published_length_when_parked():
 
 def test_the_fitted_legs_give_the_published_ranges():
     kth, cranks = PlatformSettings(), PlatformSettings(model="ps-6tm-150")
-    published = [(-0.142, 0.181), (-0.146, 0.146), (-0.09, 0.094), *np.radians([(-17.3, 17.3), (-16.7, 16.9), (-27.1, 27.1)])]
+    published = [
+        (-0.142, 0.181),
+        (-0.146, 0.146),
+        (-0.09, 0.094),
+        *np.radians([(-17.3, 17.3), (-16.7, 16.9), (-27.1, 27.1)]),
+    ]
     assert Stewart(kth.legs).workspace() == pytest.approx(np.array(published), rel=0.025)
     spans = np.ptp(Stewart(cranks.legs).workspace(), axis=1)
     assert spans == pytest.approx([0.22, 0.20, 0.23, *np.radians([50.6, 52, 45])], rel=0.01)
@@ -74,11 +79,16 @@ def test_legs_that_no_pose_has_give_none():
 
 def test_a_platform_of_ones_own_is_described_joint_by_joint(write):
     moog = PlatformSettings(model="moog").legs
-    axes = "".join(f"{axis} = {{travel = [-0.1, 0.1], speed = 0.2, acceleration = 2}}\n" for axis in ("surge", "sway", "heave"))
+    axes = "".join(
+        f"{axis} = {{travel = [-0.1, 0.1], speed = 0.2, acceleration = 2}}\n" for axis in ("surge", "sway", "heave")
+    )
     axes += "".join(f"{axis} = {{travel_deg = [-10, 10]}}\n" for axis in ("roll", "pitch", "yaw"))
-    legs = f"base_joints = {moog.base()[:, :2].tolist()}\ntop_joints = {moog.top()[:, :2].tolist()}\nheight = {moog.height}\n"
+    legs = f"base_joints = {moog.base()[:, :2].tolist()}\ntop_joints = {moog.top()[:, :2].tolist()}\n"
+    legs += f"height = {moog.height}\n"
     actuator = "actuator = {travel = [-0.1, 0.1], speed = 0.2, acceleration = 2}"
-    own = load_bench(write("bench.toml", f"[platform]\nmodel = 'custom'\n{axes}[platform.legs]\n{legs}{actuator}")).platform
+    own = load_bench(
+        write("bench.toml", f"[platform]\nmodel = 'custom'\n{axes}[platform.legs]\n{legs}{actuator}")
+    ).platform
     pose = [0.01, 0.02, 0.03, 0.04, 0.05, 0.06]
     assert Stewart(own.legs).inverse(pose) == pytest.approx(Stewart(moog).inverse(pose))
 

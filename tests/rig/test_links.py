@@ -25,12 +25,23 @@ from motorig_hil.platform.server import PlatformServer
 
 def in_tenths_of_a_millimetre(names):
     words = [{"at": 1 + 2 * i, "type": "i16", "value": name, "scale": 1e4} for i, name in enumerate(names)]
-    return {"bytes": 14, "words": [{"at": 0, "type": "u8", "value": 0xAA}, *words, {"at": 13, "type": "u8", "value": 10}]}
+    return {
+        "bytes": 14,
+        "words": [{"at": 0, "type": "u8", "value": 0xAA}, *words, {"at": 13, "type": "u8", "value": 10}],
+    }
 
 
 LINKS = {
     "words": {},
-    "serial words": {"serial_ports": ["unused"], "baud": 115200, "map": {"byte_order": "big", "command": in_tenths_of_a_millimetre(LEGS), "reply": in_tenths_of_a_millimetre(LEGS)}},
+    "serial words": {
+        "serial_ports": ["unused"],
+        "baud": 115200,
+        "map": {
+            "byte_order": "big",
+            "command": in_tenths_of_a_millimetre(LEGS),
+            "reply": in_tenths_of_a_millimetre(LEGS),
+        },
+    },
     "one-way words": {"map": {"command": in_tenths_of_a_millimetre(AXES)}},
     "moog": {"protocol": "moog"},
     "smc3": {"protocol": "smc3"},
@@ -62,7 +73,8 @@ def sent(platform, pose, mode=Mode.RUN):
 
 
 def test_the_packets_match_the_worked_examples():
-    example = "00000024 00000001 00000000 00000064 00000000 03E80040 3DCCCCCD 00000000 00000000 00000000 00000000 BE6147AE 00000000"
+    example = "00000024 00000001 00000000 00000064 00000000 03E80040 "
+    example += "3DCCCCCD 00000000 00000000 00000000 00000000 BE6147AE 00000000"
     assert moog.command_packet(1, moog.Command.NONE, 1000, (0, 0, 0, 0.1, 0, 0)) == bytes.fromhex(example)
     assert sent(platform_with("moog"), (0, 0, 0, 0.1, 0, 0)) == [bytes.fromhex(example.replace("03E8", "00FA"))]
     assert smc3_target(0, 512) == bytes.fromhex("5B 41 02 00 5D")
@@ -82,7 +94,9 @@ def test_a_word_map_puts_each_value_where_its_owner_says():
 
 
 def test_counts_span_the_stroke():
-    platform = PlatformSettings(model="moog", link={"protocol": "smc3", "counts": [112, 912], "signs": [1, 1, 1, 1, 1, -1]})
+    platform = PlatformSettings(
+        model="moog", link={"protocol": "smc3", "counts": [112, 912], "signs": [1, 1, 1, 1, 1, -1]}
+    )
     assert sent(platform, NEUTRAL, Mode.ENGAGE)[0] == b"[A\x02\x00][B\x02\x00][C\x02\x00][ena][rdA][rdB][rdC]"
     assert sent(platform, NEUTRAL, Mode.IDLE) == [b"[rdA][rdB][rdC]"] * 2
     raised = math.sqrt(0.88033**2 + 2 * 0.69752 * 0.1 + 0.1**2) - 0.88033
@@ -117,7 +131,9 @@ def test_each_link_works_over_a_real_socket_or_terminal(link):
 
 
 @pytest.mark.parametrize("link", LINKS)
-@pytest.mark.parametrize("damage", [lambda data: data[1:] + data, lambda data: b"\x7e" + data[1:3] + b"\x7e" + data[4:-1] + b"\x7e"])
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[1:] + data, lambda data: b"\x7e" + data[1:3] + b"\x7e" + data[4:-1] + b"\x7e"]
+)
 def test_an_emulator_faults_on_wrong_bytes(link, damage):
     device = emulated_platform(platform_with(link))
     device.exchange(damage(sent(platform_with(link), NEUTRAL)[0]))
@@ -182,7 +198,9 @@ def test_a_packet_from_anyone_else_is_dropped():
     with closing(PlatformServer(PlatformSettings())) as server, ExitStack() as opened:
         link, _ = open_link(server.settings, opened)
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as stranger:
-            stranger.sendto(struct.pack("<3i", 1, 1, 7).ljust(508, b"\0"), ("127.0.0.1", server.settings.link.local_port))
+            stranger.sendto(
+                struct.pack("<3i", 1, 1, 7).ljust(508, b"\0"), ("127.0.0.1", server.settings.link.local_port)
+            )
         assert link.receive() is None
 
 

@@ -29,7 +29,9 @@ def test_it_follows_a_slow_pose_within_a_millimetre_and_a_tenth_of_a_degree(moto
 def test_it_lags_when_overloaded():
     def heave(payload):
         body = Multibody(payload=payload, payload_height=0)
-        parameters = experiment.Parameters(seconds=4, frequency_hz=1, amplitude=(0, 0, 0.04), amplitude_deg=(0, 0, 0), multibody=body)
+        parameters = experiment.Parameters(
+            seconds=4, frequency_hz=1, amplitude=(0, 0, 0.04), amplitude_deg=(0, 0, 0), multibody=body
+        )
         return experiment.run(parameters, Setup()).summary
 
     rated, heavy = heave(150), heave(1170)

@@ -1,5 +1,6 @@
 """Drives a platform through poses that are known beforehand: a logged ride, or a jog."""
 
+import gc
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -40,6 +41,7 @@ def play(
     if platform.kind == "absent":
         raise InputError("The bench has no platform to move. In [platform], set kind to 'emulated' or 'real'.")
     signals, rows, faults = Signals(), [], []
+    gc.freeze()  # a full collection would take longer than a real platform's keeper waits
     try:
         with closing(Keeper(platform, signals, wall_clock=not fast, from_anywhere=from_anywhere)) as keeper:
             due = time.perf_counter()
@@ -53,6 +55,8 @@ def play(
                 rows.append(signals.row[:12].copy())
     except FaultError as error:
         faults.append(asdict(error.fault))
+    finally:
+        gc.unfreeze()
     commanded, reported = np.hsplit(np.reshape(rows, (-1, 12)), 2)
     return Played(commanded, reported, faults)
 

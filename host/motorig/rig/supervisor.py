@@ -147,8 +147,10 @@ class Supervisor:
         elif (axis := lib.mr_tracking_stray(self._band, status.pose)) >= 0:
             advice = "Check its load and drives, the link's signs, and [platform.tracking]."
             self.trip("platform_lagging", f"It does not follow in {AXES[axis]}. {advice}")
-            if returning:  # it has missed part of the way to neutral, and would leap to catch up
-                self._enter(Stage.RELEASED)
+            if returning and self._can_start_at(
+                status.pose
+            ):  # or it would leap over the part of the way that it missed
+                self._start_at(status.pose)
 
     def _engage_from(self, status: PlatformStatus) -> None:
         start = NEUTRAL if status.at_home else status.pose
@@ -156,7 +158,7 @@ class Supervisor:
         if (axis := lib.mr_tracking_stray(self._band, start)) >= 0 and not self._from_anywhere:
             offset = f"{start[axis]:.3f} m" if axis < 3 else f"{math.degrees(start[axis]):.1f}°"
             self.trip("off_neutral", f"It is {offset} from neutral in {AXES[axis]}. Run `motorig rig park` first.")
-        elif self._stewart.stroke_used(start).max() > FARTHEST_START:
+        elif not self._can_start_at(start):
             self.trip("off_neutral", "It reports a pose beyond its legs' reach. Check the link's units and the legs.")
         else:
             self._start_at(start)
@@ -167,6 +169,9 @@ class Supervisor:
             self._enter(Stage.CENTRING)
         elif self._periods_in_stage > ENGAGE_PERIODS:
             self.trip("not_engaged", "It answers, but does not engage. Check its mode switch and its stop chain.")
+
+    def _can_start_at(self, pose: Pose) -> bool:
+        return bool(self._stewart.stroke_used(pose).max() <= FARTHEST_START)
 
     def _start_at(self, pose: Pose) -> None:
         self.envelope.place(pose)

@@ -11,6 +11,8 @@ from motorig.rig.links.link import Mode, PlatformStatus, Wire
 from motorig.rig.links.settings import LEGS, Frame, Modes, Word, WordMap
 from motorig.rig.settings import PlatformSettings
 
+UNASKED_PERIODS = 125  # of waiting for a platform that reports without being sent a frame
+
 
 def _bosch_sized(*integers: str) -> Frame:
     words = [Word(at=4 * index, type="i32", value=name) for index, name in enumerate(integers)]
@@ -105,7 +107,7 @@ class WordsLink:
         self._sequence_at, self._mode_at = (self._command.places.get(name) for name in ("sequence", "mode"))
         counter = self._command.words[self._sequence_at or 0]
         self._wrap = 1 << (8 * counter.size - (counter.type[0] == "i") if counter.whole else 24)
-        self.sequence = self.dropped = 0
+        self.sequence = self.dropped = self._unasked = 0
         self._last_echo: float | None = None
         self._mode, self._pose, self._delivered = Mode.IDLE, NEUTRAL, False
 
@@ -135,7 +137,9 @@ class WordsLink:
 
     def receive(self) -> PlatformStatus | None:
         frames, reply = self._wire.receive(), self._reply
-        if not reply or (self._mode is Mode.IDLE and self._mode_at is None and not frames):
+        unasked = self._mode is Mode.IDLE and self._mode_at is None and not frames
+        self._unasked = self._unasked + 1 if unasked else 0
+        if not reply or self._unasked > UNASKED_PERIODS:  # nothing can tell where it is, so it is taken to be as told
             return PlatformStatus(self._pose, self._mode is not Mode.IDLE) if self._delivered else None
         if self._stream is not None:
             self._stream += b"".join(frames)
