@@ -78,11 +78,15 @@ class BuiltIn(Cueing, Generic[SettingsT]):
     def _glide(self) -> None:
         """A filter's frequency moves by equal ratios: in equal steps, a rise would all be felt at the start."""
         now, goal = self._tuning, self._goal
-        by_ratio = np.flatnonzero((now[:_FILTER_VALUES] > 0) & (goal[:_FILTER_VALUES] > 0))
-        scaled = now[by_ratio] * (goal[by_ratio] / now[by_ratio]) ** (1 / self._gliding)
-        now += (goal - now) / self._gliding
-        now[by_ratio] = scaled
         self._gliding -= 1
+        before, after = (
+            math.sin(math.pi / 2 * left / GLIDE_PERIODS) ** 2 for left in (self._gliding + 1, self._gliding)
+        )
+        share = 1 - after / before  # of the way that is left, so that the glide starts and ends gently
+        by_ratio = np.flatnonzero((now[:_FILTER_VALUES] > 0) & (goal[:_FILTER_VALUES] > 0))
+        scaled = now[by_ratio] * (goal[by_ratio] / now[by_ratio]) ** share
+        now += (goal - now) * share
+        now[by_ratio] = scaled
 
     def _cues(self, log: MotionLog) -> Floats:
         self._tuning[:], self._gliding = self._goal, 0

@@ -19,6 +19,7 @@ STEP_ENDS = np.cumsum([periods for block in BLOCKS for periods in block])
 MOVES = 6 * len(BLOCKS)
 # The shares of the limits that a plan may use. The rest is for the legs' curved paths, and for vibration.
 TRAVEL_SHARE, SPEED_SHARE, ACCELERATION_SHARE = 0.88, 0.82, 0.6
+JOLT_S = 0.1
 PITCH = 4
 
 
@@ -70,7 +71,8 @@ class Horizon:
     def cost(self, settings: MpcSettings, known_steps: int) -> tuple[Floats, Floats]:
         """The Hessian, and what gives the gradient from the state and the wanted motion of the first steps.
 
-        The last of those is taken to die away. With none known, the present motion stands in for them.
+        The last of those is taken to die away. With none known, the present motion stands in for them: the part
+        that lasts, the part that is a jolt, and the trend.
         """
         weights = np.tile(self.model.weights(settings), len(STEP_ENDS))
         cost = (self._outputs[:, :MOVES].T * weights) @ self._outputs
@@ -81,5 +83,9 @@ class Horizon:
         ages = middles[last:] - (middles[last] if known_steps else 0.0)
         dying = np.exp(-ages[:, None] / [axis.persistence_s for axis in settings.costs()])
         wanted = np.hstack([by_step[:, :last].reshape(MOVES, -1), (by_step[:, last:] * dying).sum(axis=1)])
+        if not known_steps:
+            jolt = np.exp(-ages[:, None] / JOLT_S)
+            trend = -settings.trend_s * np.expm1(-ages[:, None] / settings.trend_s) * dying
+            wanted = np.hstack([wanted, (by_step * jolt).sum(axis=1), (by_step * trend).sum(axis=1)])
         hessian = (cost[:, :MOVES] + cost[:, :MOVES].T) / 2
         return hessian, np.hstack([cost[:, MOVES : MOVES + STATES], settings.scale * wanted])

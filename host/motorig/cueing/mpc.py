@@ -18,6 +18,8 @@ from motorig.rig.settings import PlatformSettings
 from motorig.signals import Floats
 from motorig.units import CUE_S
 
+_LASTING_STEP = CUE_S * np.array([8.0] * 3 + [2.0] * 3)  # motion that changes faster, in m/s³ and rad/s², is a jolt
+TREND_SMOOTHING_S = 0.2
 FALLBACK_OMEGA = 2.0  # rad/s at which the pose closes on the classical washout's
 FALLBACK_RATE_S = 0.1  # and its rates
 
@@ -33,7 +35,7 @@ class Mpc(BuiltIn[MpcSettings]):
         self._known_steps = 0
         self._vector = np.zeros(ACCELERATIONS.stop)  # that of SensedPlatform
         self._offsets = np.zeros(24)  # what the effects and the legs' curves add to each position and speed
-        self._last_washed, self._last_effects = np.zeros((2, 6))
+        self._last_washed, self._last_effects, self._lasting, self._smoothed = np.zeros((4, 6))
         self._pose_and_legs = np.zeros(12)
         self._pose_at = ffi.from_buffer("double[]", self._pose_and_legs)
         super().__init__(settings, platform)
@@ -59,7 +61,7 @@ class Mpc(BuiltIn[MpcSettings]):
 
     def step(self, motion: Motion | None) -> Pose:
         self._advance(motion)
-        return tuple(self._plan(self._cue, self._cue[FELT]).tolist())
+        return tuple(self._plan(self._cue, self._expected(self._cue[FELT])).tolist())
 
     def run(self, log: MotionLog, preview_s: float = 0.0) -> Floats:
         self._look_ahead(int(np.searchsorted(STEP_ENDS, preview_s / CUE_S + 1e-9, side="right")))
@@ -69,9 +71,21 @@ class Mpc(BuiltIn[MpcSettings]):
         totals = np.cumsum(np.pad(cues[:, FELT], ((1, edges[-1]), (0, 0))), axis=0)
         for row, cue in enumerate(cues):
             ahead = totals[row + edges]
-            poses[row] = self._plan(cue, ((ahead[1:] - ahead[:-1]) / lengths).ravel() if len(lengths) else cue[FELT])
+            poses[row] = self._plan(
+                cue, ((ahead[1:] - ahead[:-1]) / lengths).ravel() if len(lengths) else self._expected(cue[FELT])
+            )
         self._look_ahead(0)
         return poses
+
+    def _expected(self, felt: Floats) -> Floats:
+        """The part of the present motion that is taken to last, the rest, and the first's trend.
+
+        A gear change is no reason to tilt.
+        """
+        self._lasting += np.minimum(np.maximum(felt - self._lasting, -_LASTING_STEP), _LASTING_STEP)
+        trend = (self._lasting - self._smoothed) / TREND_SMOOTHING_S
+        self._smoothed += CUE_S * trend
+        return np.concatenate([self._lasting, felt - self._lasting, trend])
 
     def _look_ahead(self, steps: int) -> None:
         if steps != self._known_steps:

@@ -141,7 +141,7 @@ class RegulatorSettings(HeadCueingSettings):
     pitch: AxisCost
     yaw: AxisCost
     # The weight on the raw error in force. The otoliths miss a brief push the wrong way, but the body does not.
-    seat: float = Field(0.05, ge=0, le=10)
+    seat: float = Field(0.1, ge=0, le=10)
     effort: float = Field(ge=0.3, le=1000)  # the weight on every axis's acceleration
 
     def costs(self) -> list[AxisCost]:
@@ -154,7 +154,8 @@ class OptimalSettings(RegulatorSettings):
 
 class MpcSettings(RegulatorSettings):
     # few, since each trial solves the whole ride
-    FITTED = (*_keys(("surge", "sway", "roll", "yaw"), "persistence_s"), "surge.travel", "surge.speed", "yaw.travel")
+    FITTED = (*_keys(("surge", "sway", "roll", "yaw"), "persistence_s"), "surge.travel", "pitch.travel", "trend_s")
 
     algorithm: Literal["mpc"] = "mpc"
+    trend_s: float = Field(0.4, ge=0.01, le=5)  # for how long the motion is expected to go on changing as it is
     max_iterations: int = Field(100, ge=1, le=1000)  # a count, not a time, so that a ride repeats exactly
