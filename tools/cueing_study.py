@@ -57,10 +57,13 @@ def compare(track: str, folder: Path) -> None:
         leaning = load_cueing_settings(name)
         upright = with_changes(leaning, {"lean_share": 0} if name in FITTED else {}, "the study")
         result, with_lean = (run_trial(make_cueing(s, PLATFORM), log, PLATFORM, preview_s) for s in (upright, leaning))
-        row = "{perceived_error:.3f} | {false_cue_s:.1f} | {limited_s:.1f} | {leg_stroke_used:.0%} | {max_pitch_rate_deg:.2f}"
-        print(
-            f"| `{name}`{' `--preview 2`' * bool(preview_s)} | {row.format(**result.summary())} | {with_lean.perceived_error:.2f} |"
+        cells = (
+            f"`{name}`{' `--preview 2`' * bool(preview_s)}",
+            "{perceived_error:.3f} | {false_cue_s:.1f} | {limited_s:.1f}".format(**result.summary()),
+            "{leg_stroke_used:.0%} | {max_pitch_rate_deg:.2f}".format(**result.summary()),
+            f"{with_lean.perceived_error:.2f}",
         )
+        print(f"| {' | '.join(cells)} |")
 
 
 def main(arguments: list[str]) -> None:

@@ -18,7 +18,7 @@ from motorig.errors import InputError, suggestion
 from motorig.files.settings import check_settings, read_toml
 from motorig.rig.settings import PlatformSettings
 
-DEFAULT_CUEING = "classical"
+DEFAULT_CUEING = "adaptive"  # the best in the comparison of docs/cueing.md
 ALGORITHMS: dict[str, tuple[type[CueingSettings], type[BuiltIn[Any]]]] = {
     "kth": (KthSettings, Kth),
     "classical": (ClassicalSettings, Classical),
