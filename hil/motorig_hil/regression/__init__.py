@@ -1,0 +1,1 @@
+"""`motorig hil`: one regression suite for emulated and real boards."""

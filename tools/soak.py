@@ -1,0 +1,87 @@
+"""Rides for hours in lock-step, past the wrap of every clock and counter. No fault may come, and memory must stay flat.
+
+.venv/bin/python tools/soak.py [--seconds 7200] [--boards sim|micropython]
+"""
+
+import argparse
+import sys
+from collections import Counter
+from functools import partial
+
+import psutil
+
+from motorig.plugins import load_plugin
+from motorig.ride.cockpit import BoardCockpit
+from motorig.ride.options import RideOptions
+from motorig.ride.ride import Ride
+from motorig.rig.links.words import WordsLink
+from motorig.rig.supervisor import Supervisor
+from motorig.units import TICK_HZ, TICKS_PER_CUE
+
+TICKS_BEFORE_WRAPS = 8000
+PLATFORM_WRAP, FRAME_WRAP = 2**31, 2**16
+WARM_UP_SHARE = 0.1
+MOST_GROWTH_KB = 1024
+
+
+class NearTheWraps(Ride):
+    cockpit: BoardCockpit
+
+    def _open_cockpit(self) -> BoardCockpit:
+        make_board = partial(load_plugin("emulators", str(self.options.boards)), ticks_before_wraps=TICKS_BEFORE_WRAPS)
+        cockpit = BoardCockpit(self.bench, self.signals, emulate=lambda _, *arguments: make_board(*arguments))
+        for board in cockpit.boards.boards:
+            board.link.endpoint.sent = FRAME_WRAP - TICKS_BEFORE_WRAPS // 20  # the levers get a frame in 20 ticks
+        assert cockpit.handlebar
+        cockpit.handlebar.link.endpoint.sent = FRAME_WRAP - TICKS_BEFORE_WRAPS
+        return cockpit
+
+    @property
+    def platform_link(self) -> WordsLink:
+        assert isinstance(self.keeper.supervisor, Supervisor)
+        assert isinstance(self.keeper.supervisor.link, WordsLink)
+        return self.keeper.supervisor.link
+
+    def counters(self) -> dict[str, int]:
+        counters = {"platform packets": self.platform_link.sequence}
+        for board in self.cockpit.boards.boards:
+            endpoint, role = board.link.endpoint, board.role
+            counters |= {f"{role} clock": endpoint.time_us, f"{role} reports": endpoint.received}
+            counters[f"{role} commands"] = endpoint.sent
+        return counters
+
+
+def soak(seconds: int, boards: str) -> list[str]:
+    """What went wrong."""
+    wraps, resident_kb, process = Counter[str](), [], psutil.Process()
+    with NearTheWraps(RideOptions(fast=True, seconds=seconds, boards=boards)) as ride:
+        ride.platform_link.sequence = PLATFORM_WRAP - TICKS_BEFORE_WRAPS // TICKS_PER_CUE
+        before = ride.counters()
+        while not ride.finished:
+            ride.step()
+            if ride.ticks % TICK_HZ == 0:
+                now = ride.counters()
+                wraps.update(name for name in now if now[name] < before[name])
+                before = now
+                resident_kb.append(process.memory_info().rss // 1024)
+            if ride.ticks % (600 * TICK_HZ) == 0:
+                print(f"{ride.time / 60:.0f} min: {resident_kb[-1]} kB", flush=True)
+        lost = sum(board.link.endpoint.lost + board.link["link_rejected"] for board in ride.cockpit.boards.boards)
+    if ride.faults:
+        return [f"At {ride.result['seconds']:.3f} s: {fault}" for fault in ride.faults]
+
+    warm = resident_kb[round(WARM_UP_SHARE * len(resident_kb)) :]
+    growth_kb = max(warm) - warm[0]
+    print("Rode {seconds:g} s and {laps} laps, with {falls} falls.".format(**ride.result))
+    print(f"Memory grew by {growth_kb} kB after the first tenth, from {warm[0]} kB. Wraps: {dict(wraps)}")
+    troubles = [f"The count of {name} never wrapped. Ride for longer." for name in before if not wraps[name]]
+    troubles += [f"{lost:.0f} frames were lost."] * bool(lost)
+    return troubles + [f"Memory grew by over {MOST_GROWTH_KB} kB."] * (growth_kb > MOST_GROWTH_KB)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seconds", type=int, default=7200)
+    parser.add_argument("--boards", choices=["sim", "micropython"], default="sim")
+    chosen = parser.parse_args()
+    sys.exit("\n".join(soak(chosen.seconds, chosen.boards)) or None)
