@@ -10,7 +10,7 @@ from motorig.units import TICK_HZ
 from motorig.vehicles.loading import build_vehicle, read_vehicle
 from motorig.world.tracks import load_world
 
-SECONDS, ROUNDS = 10, 3  # long enough to go round the rock, and most of the way up the stairs
+SECONDS, ROUNDS = 10, 3  # long enough to go round the rock, and onto the stairs
 CASES = {
     "chassis on the lake road": ("chassis", "lake", {}),
     "skid on the hill": ("skid", "hill", {}),

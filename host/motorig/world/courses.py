@@ -16,7 +16,7 @@ HILL_ROCKS = ((12.0, -0.3, 1.0),)
 HILL_HALF_WIDTH = 8.0  # m of even slope on each side of the path
 ROCK_HEIGHT = 1.5  # m
 STAIR_SPACING = 0.01  # m between stations, and so the depth of a riser
-STAIR_RUN_UP, STAIR_LANDING = 3.0, 2.5  # m
+STAIR_RUN_UP, STAIR_LANDING = 6.0, 2.5  # m
 
 
 def hill(

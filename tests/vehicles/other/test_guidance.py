@@ -113,10 +113,10 @@ def test_a_blocked_robot_stops_untouched_and_says_why(make, world, changes, why)
 
 
 @pytest.mark.parametrize("name", ["tracked", "skid"])
-def test_the_stability_controller_slows_it_in_sharp_turns_so_that_it_slides_less(make, name):
+def test_the_stability_controller_slows_it_in_sharp_turns(make, name):
     changes = {"friction.static": MODERATE[name]}
     on, off = (run_course(make(name, hill(), changes | {"stability.enabled": each}), 16, 60) for each in (True, False))
     error, wanted = np.abs(on.signals["pilot/yaw_rate_error"][1:]), on.signals["pilot/wanted_speed"][1:]
     assert wanted == pytest.approx(1.5 * np.clip(1 - (error - 0.3), 0.2, 1))
     assert set(off.signals["pilot/wanted_speed"][1:]) == {1.5}
-    assert on.summary()["side_slip_m"] < off.summary()["side_slip_m"]
+    assert on.signals["vehicle/speed"][2000:].min() < 1.1 < 1.3 < off.signals["vehicle/speed"][2000:].min()

@@ -10,7 +10,7 @@ VEHICLES = ["chassis", "tracked", "skid"]
 
 
 @pytest.mark.parametrize(
-    ("vehicle", "track", "seconds"), [("chassis", "lake", 8), ("tracked", "stairs", 7), ("skid", "hill", 9)]
+    ("vehicle", "track", "seconds"), [("chassis", "lake", 8), ("tracked", "stairs", 9), ("skid", "hill", 9)]
 )
 def test_an_autopilot_moves_the_platform_and_the_ride_replays(ride_fast, tmp_path, vehicle, track, seconds):
     summary, signals = ride_fast(vehicle=vehicle, track=track, seconds=seconds, out=tmp_path / "ride.mcap")

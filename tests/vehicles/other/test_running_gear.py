@@ -6,7 +6,7 @@ from scipy.optimize import brentq
 
 from motorig.lab.vehicle_trials.hill_run import run_course
 from motorig.vehicles.skid_steer.soils import SOILS
-from motorig.world.courses import stairs
+from motorig.world.courses import STAIR_RUN_UP, stairs
 from motorig.world.world import plane_world
 
 pytestmark = pytest.mark.native
@@ -134,7 +134,7 @@ def test_the_gear_lever_swings_the_front_tracks_which_can_lift_the_hull(make, ho
 @pytest.mark.parametrize(("rise", "tread", "friction"), [(0.17, 0.28, 1.2), (0.17, 0.28, 0.8), (0.2, 0.25, 1.2)])
 def test_the_tracked_robot_goes_up_and_down_stairs_on_its_front_tracks(make, rise, tread, friction):
     world = stairs(4, rise, tread)
-    run = run_course(make("tracked", world, {"friction.static": friction}), world.road.length - 1.5, 60)
+    run = run_course(make("tracked", world, {"friction.static": friction}), world.road.length - STAIR_RUN_UP + 1.5, 60)
     signals = run.signals
     assert run.fault is None
     on_the_landing = np.argmin(np.abs(signals["vehicle/position/x"] - world.road.length / 2))
@@ -146,6 +146,6 @@ def test_the_tracked_robot_goes_up_and_down_stairs_on_its_front_tracks(make, ris
 
 def test_with_its_front_tracks_held_upright_it_cannot_mount_a_step_that_it_otherwise_can(make):
     changes = {"friction.static": 0.8, "front_tracks.angle_deg": 90, "front_tracks.rate_deg_s": 0}
-    run = run_course(make("tracked", stairs(4), changes), 8, 60)
+    run = run_course(make("tracked", stairs(4), changes), 10, 60)
     assert "not moved on" in run.fault.message
-    assert run.signals["vehicle/position/x"].max() < 3
+    assert run.signals["vehicle/position/x"].max() < STAIR_RUN_UP
