@@ -25,7 +25,7 @@ def test_real_time(benchmark):
     benchmark.pedantic(time.sleep, args=(SECONDS,))
 
 
-@pytest.mark.benchmark(group="other vehicles")
+@pytest.mark.benchmark(group="other vehicles", timer=time.process_time)  # so that a busy machine gives the same
 @pytest.mark.parametrize("case", CASES)
 def test_vehicle(benchmark, case):
     name, track, changes = CASES[case]
