@@ -8,7 +8,6 @@ from motorig.motion import Motion
 from motorig.ride.bench import BenchSettings
 from motorig.ride.options import RideOptions
 from motorig.ride.ride import Ride
-from motorig.ride.view_settings import ViewSettings
 from motorig.riders.keys import KeysRider
 from motorig.telemetry.commands import Commands
 
@@ -87,7 +86,7 @@ def test_a_value_out_of_range_is_dropped_whole(value):
 def test_keys_move_a_real_rig_only_if_the_bench_file_allows_it():
     options, bench = RideOptions(rider="keys", track="flat"), BenchSettings()
     real = bench.model_copy(update={"platform": bench.platform.model_copy(update={"kind": "real"})})
-    with pytest.raises(InputError, match="keys_move_real_rig = true"):
+    with pytest.raises(InputError, match="remote_controls = true"):
         Ride(options, bench=real)
-    allowed = real.model_copy(update={"view": ViewSettings(keys_move_real_rig=True)})
+    allowed = real.model_copy(update={"remote_controls": True})
     assert isinstance(Ride(options, bench=allowed).rider, KeysRider)

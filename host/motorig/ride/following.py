@@ -9,6 +9,7 @@ from motorig.faults import FaultError
 from motorig.motion import Motion, Pose
 from motorig.ride.options import RideOptions
 from motorig.ride.ride import Ride
+from motorig.ride.riders import require_remote_controls
 from motorig.riders.rider import PersonOnRig, Rider
 from motorig.signals import Signals
 from motorig.telemetry.delays import percentiles_ms
@@ -90,7 +91,7 @@ class Following(Ride):
     ) -> None:
         vehicle = partial(RemoteVehicle, rate_hz)
         super().__init__(options, vehicle=vehicle, rider=PersonOnRig(), cueing=DirectAngles(scale))
-        self.require_remote_controls()
+        require_remote_controls(self.bench)
         self._client, self._stale_s = client, stale_s
         self._health = self.signals.declare("source", {"age": "s", "round_trip": "s"})
         self._heard_at, self._packets = 0.0, 0

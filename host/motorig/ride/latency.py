@@ -108,6 +108,6 @@ class LatencyRide(ViewedRide):
     def delays(self) -> Json:
         columns = self._picked.arrays()
         frame_times, arrivals = self._timer.finish()
-        stepped = self.bench.with_boards(self.options.boards).handlebar.is_emulated
+        stepped = self.bench.handlebar.is_emulated
         stages = stage_delays(columns, frame_times, arrivals - self._picked.header["clock_origin_s"], stepped)
         return summarise(stages, columns["time"] > min(SETTLING_S, self.time / 2))

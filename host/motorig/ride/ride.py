@@ -24,7 +24,6 @@ from motorig.ride.outputs import open_stream
 from motorig.ride.parts import changed_bench, changed_cueing, changed_vehicle
 from motorig.ride.riders import load_rider
 from motorig.ride.tuning import Tuning
-from motorig.riders.remote import RemoteRider
 from motorig.riders.rider import Rider
 from motorig.rig.keeper import Keeper
 from motorig.signals import Signals
@@ -80,12 +79,12 @@ class Ride:
         self._cued = self.signals.declare("cueing", {"roughness": "m", "impact": "m/s", "picture_lean_share": ""})
         self.files = dict(files or {})
         with reading_through(self.files):
-            self.bench = bench or changed_bench(options.bench, options.changes)
+            self.bench = (bench or changed_bench(options.bench, options.changes)).with_boards(options.boards)
             self.world = load_world(options.track)
             self.vehicle = (vehicle or partial(changed_vehicle, options.vehicle, options.changes))(
                 self.world, self.signals
             )
-            self.rider = rider or self._load_rider()
+            self.rider = rider or load_rider(options.rider, self.vehicle, self.commands, self.bench)
             self.cueing = cueing or make_cueing(changed_cueing(options.cueing, options.changes), self.bench.platform)
         if options.assist is not None:
             self.rider.assist = options.assist
@@ -108,17 +107,6 @@ class Ride:
         self.commands.on("resume", lambda _: self.resume())
         self.commands.on("restart", lambda _: self.restart())
         self.commands.on("tune", lambda command: self.tune(command["key"], command["value"]))
-
-    def _load_rider(self) -> Rider:
-        if self.options.rider == "bridge":
-            self.require_remote_controls()
-            return RemoteRider(self.commands)
-        return load_rider(self.options.rider, self.vehicle, self.commands, self.bench)
-
-    def require_remote_controls(self) -> None:
-        if self.bench.with_boards(self.options.boards).has_hardware and not self.bench.remote_controls:
-            advice = "Another program would move real hardware. To allow that, write remote_controls = true here."
-            raise InputError(advice, self.options.bench)
 
     def _choose_end(self) -> tuple[int | None, float | None]:
         laps, seconds, road = self.options.laps, self.options.seconds, self.world.road

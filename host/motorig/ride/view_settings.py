@@ -6,7 +6,6 @@ from motorig.files.settings import Settings
 
 
 class ViewSettings(Settings):
-    keys_move_real_rig: bool = False
     cancel_motion: bool | None = None  # unless it is set: on a real platform only, as no other moves the headset
     pose_delay_ms: float = Field(0.0, ge=0, le=50)  # by which the platform's reports lag behind it
     # The centre of rotation in the headset's room, as `motorig view calibrate` finds it.

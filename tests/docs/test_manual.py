@@ -1,0 +1,116 @@
+"""Runs the manual: each page's files, Python and commands, in the order in which a reader meets them."""
+
+import itertools
+import math
+import re
+import shlex
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+import typer
+
+from motorig import Ride, RideOptions
+from motorig.cli import build_app, main
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+# These have their flags checked here, and are run by the tests named, which start their other half.
+ELSEWHERE = {
+    r"^flash": "tests/commission",  # it would look for this computer's own Picos
+    r"--view-host": "tests/view/test_server.py",  # it would leave loopback
+    r"^follow|--bridge": "tests/bridges",
+    r"^topics": "tests/telemetry/test_topics.py",
+    r"^hil(?!.* -k )": "tests/hil",
+}
+CUT_SHORT = {"ride": 0.1, "scope": 0.2, "latency": 0.5}  # seconds
+
+
+def blocks(page):
+    return BLOCK.findall(page.read_text(encoding="utf-8"))
+
+
+def commands(text):
+    for line in text.replace("\\\n", " ").replace("python3 tools/run.py", "motorig").splitlines():
+        if (words := shlex.split(line, comments=True))[:1] == ["motorig"]:
+            yield words[1:]
+
+
+def check_flags(words):
+    command = typer.main.get_command(build_app())
+    while hasattr(command, "commands"):
+        command, words = command.commands[words[0]], words[1:]
+    command.make_context("motorig", list(words))
+
+
+def run(words):
+    if words[0] in CUT_SHORT and not {"--fast", "--out"} <= set(words):
+        words = [*words, "--seconds", str(CUT_SHORT[words[0]])]
+    with pytest.raises(SystemExit) as ended:
+        main(words)
+    assert not ended.value.code, words
+
+
+@pytest.fixture(scope="module")
+def readers_files(tmp_path_factory):
+    """What the manual takes the reader to have."""
+    folder = tmp_path_factory.mktemp("own")
+    with Ride(RideOptions(fast=True, seconds=3, start_speed=10, out=folder / "old.mcap")) as ride:
+        ride.run()
+    turns = [step * math.tau / 100 for step in range(101)]
+    points = "".join(f'<trkpt lat="{50 + math.sin(a) / 1e3}" lon="{10 + math.cos(a) / 1e3}"/>' for a in turns)
+    (folder / "commute.gpx").write_text(f'<gpx version="1.1"><trk><trkseg>{points}</trkseg></trk></gpx>')
+    return folder
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch, free_port):
+    monkeypatch.setenv("MOTORIG_BUS", f"tcp://127.0.0.1:{free_port()}")
+    monkeypatch.chdir(tmp_path)
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    yield tmp_path
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+
+
+def supply(words, readers_files, folder):
+    """Puts in place the files that a command reads and the page has not made. The bench is always an emulated one."""
+    for before, word in itertools.pairwise(words):
+        if before == "--bench":
+            (folder / word).write_text("format = 1\n")
+        elif before != "--out" and not (folder / word).exists():
+            for sample in readers_files.glob(f"*{Path(word).suffix or '.none'}"):
+                shutil.copy(sample, folder / word)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.stem)
+def test_a_page_works(page, readers_files, folder):
+    for language, text in blocks(page):
+        if named := re.match(r"# (\w+\.\w+)\n", text):
+            (folder / named[1]).write_text(text, encoding="utf-8")
+        elif language == "python":
+            exec(text, {})
+        for words in commands(text) if language == "sh" else ():
+            supply(words, readers_files, folder)
+            check_flags(words)
+            if not any(re.search(pattern, " ".join(words)) for pattern in ELSEWHERE):
+                run(words)
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def test_every_link_leads_somewhere_and_every_page_is_linked():
+    linked = {ROOT / "README.md"}
+    for page in PAGES:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+            linked.add(target := (page.parent / name).resolve() if name else page)
+            assert target.exists(), (page.name, name)
+            assert not anchor or anchor in anchors(target), (page.name, name, anchor)
+    assert set(PAGES) <= linked
+    assert all((ROOT / tests).exists() for tests in ELSEWHERE.values())
