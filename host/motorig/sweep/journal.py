@@ -20,7 +20,7 @@ class Journal:
             first, *lines = path.read_text(encoding="utf-8", errors="replace").split("\n")
             if first != head:
                 advice = "Choose another --out, or pass --overwrite to start again."
-                raise InputError(f"is from another study, or the study or its files have changed. {advice}", path)
+                raise InputError(f"is from another study, or its files or motorig have changed. {advice}", path)
             for line in lines:
                 with contextlib.suppress(ValueError, TypeError):  # the last may have been cut short
                     number, result = json.loads(line)

@@ -16,15 +16,15 @@ LOG_EVERY_S = 5.0  # when standard error is not a terminal
 
 # Label, signal, scale and format. A ride without the signal leaves the line out.
 GAUGES = [
-    ("time", "time", 1.0, "{:.1f} s"),
-    ("laps", "track/laps", 1.0, "{:.0f}"),
-    ("along", "track/distance", 1.0, "{:.0f} m"),
-    ("speed", "vehicle/speed", 3.6, "{:.0f} km/h"),
-    ("gear", "vehicle/gear", 1.0, "{:.0f}"),
-    ("lean", "vehicle/position/roll", math.degrees(1), "{:+.0f}°"),
-    ("bar", "handlebar/torque/estimate", 1.0, "{:+.1f} N m"),
-    ("rig roll", "rig/command/roll", math.degrees(1), "{:+.1f}°"),
-    ("rig pitch", "rig/command/pitch", math.degrees(1), "{:+.1f}°"),
+    ("time", "time", 1.0, "{:z.1f} s"),
+    ("laps", "track/laps", 1.0, "{:z.0f}"),
+    ("along", "track/distance", 1.0, "{:z.0f} m"),
+    ("speed", "vehicle/speed", 3.6, "{:z.0f} km/h"),
+    ("gear", "vehicle/gear", 1.0, "{:z.0f}"),
+    ("lean", "vehicle/position/roll", math.degrees(1), "{:+z.0f}°"),
+    ("bar", "handlebar/torque/estimate", 1.0, "{:+z.1f} N m"),
+    ("rig roll", "rig/command/roll", math.degrees(1), "{:+z.1f}°"),
+    ("rig pitch", "rig/command/pitch", math.degrees(1), "{:+z.1f}°"),
 ]
 
 

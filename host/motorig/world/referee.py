@@ -61,7 +61,8 @@ class Referee:
         if self.progress > self._furthest + 1 and surface.on_road:
             self._furthest, self.stuck_s = self.progress, 0.0
         self.off_track_s += CUE_S * (not surface.on_road)
-        self._values[:5] = surface.distance, surface.offset, surface.on_road, self.laps, self._lap_s
+        along = self.progress if self.progress < 0 else surface.distance  # just behind the start is not a lap's end
+        self._values[:5] = along, surface.offset, surface.on_road, self.laps, self._lap_s
 
     def _time_lap(self, gained: float) -> None:
         self._lap_s += CUE_S
