@@ -20,8 +20,9 @@ from motorig.sources import FIRMWARE, SHARED
 
 MPY_VERSION, MPY_SUB_VERSION = 6, 3  # MicroPython 1.23 to 1.29
 _NATIVE = FIRMWARE / "native"
-_FLAGS = ["-std=c99", "-O2", "-fPIE", "-ffreestanding", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"]
-_FLAGS += ["-ffunction-sections"]
+_FLAGS = ["-std=c99", "-fPIE", "-ffreestanding", "-fno-stack-protector", "-fno-asynchronous-unwind-tables"]
+_FLAGS += ["-ffunction-sections", "-fomit-frame-pointer"]
+_FLAGS += ["-flto", "-O3"]  # without inlining across files, calls to the small functions are most of a tick
 # These keep their names in an ARM image, so that an emulator can call them.
 ENTRY_POINTS = ("mr_link_receive", "mr_link_transmit", "mr_handlebar_tick", "mr_sensors_tick", "mr_euler_run")
 _SLOT_KINDS = {"mr_function_table": 8, "mr_name_ids": 6}
@@ -50,8 +51,7 @@ def arm_target(architecture: int, cpu: str) -> Target:
     """Only integers cross to MicroPython, so one way of passing floats suits every firmware."""
     import_extra("ziglang", "firmware")
     compiler = [sys.executable, "-m", "ziglang", "cc", "-target", "thumb-freestanding-eabi", f"-mcpu={cpu}"]
-    flags = ["-flto", "-O3", "-fomit-frame-pointer"]  # calls to the small functions were a quarter of a tick
-    flags += [f"-Wl,-u,{name}" for name in ENTRY_POINTS]
+    flags = [f"-Wl,-u,{name}" for name in ENTRY_POINTS]
     return Target(architecture, word_bytes=4, compiler=compiler, flags=flags, libraries=())
 
 

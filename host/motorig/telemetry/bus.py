@@ -95,7 +95,7 @@ class Subscriber:
         self._sink = sink
         self.header: Json | None = None
         self.ended = False
-        self.lost_batches = self.received_bytes = 0
+        self.lost_batches = 0
         self.sent_ns = 0  # when the newest batch left the ride
         self._batch: int | None = None
 
@@ -104,7 +104,6 @@ class Subscriber:
         if not self.socket.poll(timeout_ms):
             return False
         topic, payload = self.socket.recv_multipart()
-        self.received_bytes += len(payload)
         if topic == b"header":
             self._greeted(json.loads(payload))
         elif self.header is not None and not self.ended:
