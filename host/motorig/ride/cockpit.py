@@ -142,21 +142,25 @@ class BoardCockpit(Cockpit):
     def release(self) -> bool:
         for board in self._touched:
             board.touch(Controls())
-        if self.sensors:
-            with suppress(FaultError):  # they stop by themselves too
-                self.sensors.effects(0.0, 0.0)
-                self._pass_tick(self.sensors.link)
         if self.handlebar:
             with suppress(FaultError):  # a board that cannot be reached lets go by its own timeout
                 self.handlebar.release()
-                self._pass_tick(self.handlebar.link)
-                return not self.handlebar.is_driving or self.handlebar.link.endpoint.silent_polls > 2 * SILENT_TICKS
-        return True
+        if self.sensors:
+            with suppress(FaultError):  # they stop by themselves too
+                self.sensors.effects(0.0, 0.0)
+        for link in self._links:
+            self._pass_tick(link)
+        handlebar = self.handlebar
+        return not (handlebar and handlebar.is_driving) or handlebar.link.endpoint.silent_polls > 2 * SILENT_TICKS
 
     def _pass_tick(self, link: BoardLink) -> None:
-        if link.role in self.emulated:
-            self.emulated[link.role].tick()
-        link.poll()
+        """Time passes for a board whose cable is out, too, so that the recording shows it letting go."""
+        try:
+            if link.role in self.emulated:
+                self.emulated[link.role].tick()
+            link.poll()
+        except FaultError:
+            link.endpoint.silent_polls += 1
 
     def close(self) -> None:
         self.boards.close()
