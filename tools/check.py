@@ -67,6 +67,15 @@ def ubsan() -> None:
         python("-m", "pytest", "-q", "-n", "auto", "-m", "native", folder=ROOT, PYTHONPATH=f"{build}/lib")
 
 
+def guard() -> None:
+    python("tools/cover.py")
+    python("tools/mutate.py")
+
+
+def soak() -> None:
+    python("tools/soak.py", "--seconds", "20")
+
+
 def install_browser() -> None:
     """Debian's Chromium where we may install it, and otherwise Playwright's own."""
     if os.environ.get("MOTORIG_CHROMIUM") or shutil.which("chromium"):
@@ -89,7 +98,7 @@ def tests() -> None:
     python("-m", "pytest", "-q", "-n", "auto")
 
 
-CHECKS: list[Callable[[], None]] = [ruff, mypy, firmware_types, imports, c_warnings, ubsan, tests]
+CHECKS: list[Callable[[], None]] = [ruff, mypy, firmware_types, imports, c_warnings, ubsan, guard, soak, tests]
 
 
 def main(names: list[str]) -> int:

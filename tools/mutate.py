@@ -54,7 +54,9 @@ class Mutator:
     def rewrite(self, path: Path) -> str:
         text = path.read_text(encoding="utf-8")
         headers = "".join(header.read_text(encoding="utf-8") for header in SHARED.glob("*.h"))
-        types = set(re.findall(r"(?m)^(?:typedef .*|\}) (\w+);", headers) + re.findall(r"\bu?int\d+_t\b|\bbool\b", text))
+        types = set(
+            re.findall(r"(?m)^(?:typedef .*|\}) (\w+);", headers) + re.findall(r"\bu?int\d+_t\b|\bbool\b", text)
+        )
         code = re.sub(r"(?m)//.*$|^#.*$|^ *__asm__.*$", "", text)
         parts = CParser().parse("".join(f"typedef int {name};" for name in types) + code).ext[len(types) :]
         for part in parts:
@@ -144,7 +146,9 @@ def main() -> int:
     troubles = [f"No test fails if {name}" for name in hunt.survivors if name not in EQUIVALENT]
     troubles += [f"Take this out of EQUIVALENT: {name}" for name in EQUIVALENT if name not in hunt.survivors]
     caught = len(mutator.names) - len(hunt.survivors)
-    print(*troubles, f"Tests catch {caught} of {len(mutator.names)} mutants; {len(EQUIVALENT)} change nothing.", sep="\n")
+    print(
+        *troubles, f"Tests catch {caught} of {len(mutator.names)} mutants; {len(EQUIVALENT)} change nothing.", sep="\n"
+    )
     return bool(troubles)
 
 

@@ -8,7 +8,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol, Self
 
+from motorig.boards.framing import Parser
 from motorig.boards.port import Port
+from motorig.boards.schema import MESSAGES
 from motorig.errors import InputError
 from motorig.units import TICK_S
 from motorig_hil._plants import lib
@@ -16,6 +18,7 @@ from motorig_hil._plants import lib
 MAX_UNSENT_BYTES = 4096
 MAX_TICKS_AHEAD = 2
 MAX_CATCH_UP_S = 0.002
+INJECTIONS = (MESSAGES["handlebar_inputs"].id, MESSAGES["sensors_inputs"].id)
 
 
 class Tickable(Protocol):
@@ -56,8 +59,9 @@ def write_available(descriptor: int, data: bytes) -> bytes:
 class ServedBoard:
     """Ticks in its own thread.
 
-    While its motor is on, the board's time waits up to `patience_s` for a host that is late, because a stall of this
-    computer is no fault of the rig. With 0 it keeps strictly to the wall clock. `each_tick` runs in the thread.
+    While its motor is on or its readings are injected, the board's time waits up to `patience_s` for a host that is
+    late, because a stall of this computer is no fault of the rig. With 0 it keeps strictly to the wall clock.
+    `each_tick` runs in the thread.
     """
 
     def __init__(
@@ -67,7 +71,8 @@ class ServedBoard:
         self._board_end, self._host_end = open_raw_pty()  # holding the host's end lets hosts come and go
         self.port_name = os.ttyname(self._host_end)
         self.ticks = 0
-        self._quiet_ticks = 0
+        self.quiet_ticks = 0  # since the host last sent anything
+        self._parser, self._injected = Parser(), False
         self._unsent = b""
         self._error: BaseException | None = None
         self._ending = threading.Event()
@@ -87,10 +92,14 @@ class ServedBoard:
 
     def _tick(self) -> None:
         board = self._board
-        if self._quiet_ticks == MAX_TICKS_AHEAD and board.wires.pins_out >> lib.HIL_ENABLE_PIN & 1:
+        motor_on = board.wires.pins_out >> lib.HIL_ENABLE_PIN & 1
+        if (motor_on and self.quiet_ticks == MAX_TICKS_AHEAD) or (self._injected and not self.quiet_ticks):
             select.select([self._board_end], [], [], self._patience_s)
         heard = read_available(self._board_end)
-        self._quiet_ticks = 0 if heard else self._quiet_ticks + 1
+        self.quiet_ticks = 0 if heard else self.quiet_ticks + 1
+        for frame in self._parser.feed(heard):
+            if frame.type in INJECTIONS:
+                self._injected = any(frame.words[:1])
         with suppress(OSError):  # the cable is unplugged
             board.port.write(heard)
         if self._each_tick:

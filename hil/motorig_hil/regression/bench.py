@@ -1,5 +1,6 @@
 """What a case works with: the boards in an emulated rig, time, faults, and expectations."""
 
+import gc
 import math
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
@@ -18,8 +19,10 @@ from motorig.boards.sensors import Sensors
 from motorig.boards.settings import HandlebarSettings, SensorsSettings
 from motorig.faults import FaultError
 from motorig.files.changes import Changes, with_changes
+from motorig.real_time import real_time
 from motorig.ride.bench import BenchSettings
 from motorig.ride.options import RideOptions
+from motorig.rig.settings import REAL_RIDE_TIMEOUT_S, REPLY_TIMEOUT_S
 from motorig.rig.supervisor import Supervisor
 from motorig.signals import Floats, Signals
 from motorig.units import TICKS_PER_CUE
@@ -37,8 +40,12 @@ from motorig_hil.regression.trace import Trace
 TORQUE = "plant/handlebar/torque"
 SHORTEST_FADE_IN_S = 0.5
 TRANSIT_MS = 2  # an injected reading takes a tick to reach a real board, and its answer a tick to reach the plant
-# The platform is always an emulator, which is given a real one's deadline.
-_STAND_IN = {"platform.kind": "emulated", "platform.ride_timeout_s": 0.03}
+# The platform is always an emulator, which is given a real one's deadlines.
+_STAND_IN = {
+    "platform.kind": "emulated",
+    "platform.ride_timeout_s": REAL_RIDE_TIMEOUT_S,
+    "platform.reply_timeout_s": REPLY_TIMEOUT_S,
+}
 
 
 class Bench:
@@ -58,6 +65,10 @@ class Bench:
         self._ms: list[int] = []
         self._sound: list[tuple[Any, bytes]] = []
         self._opened = ExitStack()
+        if hardware.found:  # a real board does not wait, and a full collection would outlast its timeout
+            gc.disable()
+            self._opened.callback(gc.enable)
+            self._opened.enter_context(real_time())
 
     # What the bench has
 
@@ -141,7 +152,7 @@ class Bench:
 
     @property
     def transit_ms(self) -> int:
-        """What injection adds to a time that is measured on the plant."""
+        """The most that injection adds to a time that is measured on the plant."""
         return TRANSIT_MS if self.hardware.found else 0
 
     # Starting
@@ -290,6 +301,9 @@ class Bench:
         self._result.measures.append(measure)
         if not measure.passed:
             pytest.fail(f"{name} is {value:.4g} {unit}, but must be {measure.allowed}", pytrace=False)
+
+    def expect_deadline(self, name: str, ms: float, deadline_ms: float) -> None:
+        self.expect(name, ms, "ms", high=deadline_ms + self.transit_ms)
 
     def expect_band(
         self, name: str, unit: str, x: Floats, values: Floats, low: ArrayLike, high: ArrayLike, x_label: str = "ms"

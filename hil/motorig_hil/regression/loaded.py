@@ -37,22 +37,20 @@ class LoadedRide:
         bench.note_sound()
 
     def expect_cut(self, trace: Trace, deadline_ms: float) -> None:
-        bench = self._bench
-        zero_ms = trace.for_good(trace[TORQUE] == 0) - bench.transit_ms
-        bench.expect("time to zero torque", zero_ms, "ms", high=deadline_ms)
+        self._bench.expect_deadline("time to zero torque", trace.for_good(trace[TORQUE] == 0), deadline_ms)
 
     def expect_release(self, trace: Trace, deadline_ms: float) -> None:
         """It begins by the deadline, and is a ramp."""
         bench = self._bench
         began_ms = trace.first(trace["handlebar/mode"] != MODES.index("armed"))
-        bench.expect("time to begin releasing", began_ms - bench.transit_ms, "ms", high=deadline_ms)
+        bench.expect_deadline("time to begin releasing", began_ms, deadline_ms)
         self.expect_cut(trace, min(began_ms, deadline_ms) + RAMP_MS)
 
     def expect_parking(self, trace: Trace, deadline_ms: float) -> None:
         """Judged on the poses that are sent, and by the emulated platform's own check of its limits."""
         bench, sent = self._bench, np.concatenate([self._sent, trace["bench/sent/surge"]])
         slowed = sent[TICKS_PER_CUE:] - sent[:-TICKS_PER_CUE] < 0.98 * self.cueing.speed * CUE_S
-        bench.expect("time to begin parking", trace.first(slowed) - bench.transit_ms, "ms", high=deadline_ms)
+        bench.expect_deadline("time to begin parking", trace.first(slowed), deadline_ms)
         assert bench.supervisor.stage is Stage.RELEASED
         assert np.allclose(bench.supervisor.envelope.pose, NEUTRAL, atol=1e-5)
         assert bench.platform.mechanism.violation == 0

@@ -41,7 +41,7 @@ def run_cases(hardware: Hardware, own: Sequence[Path], pattern: str, junit: Path
         "-W",
         "ignore::pytest.PytestAssertRewriteWarning",
     ]
-    shown = ["-q", "-s", "--tb=short", "-rsf"]  # not captured, since a real motor asks for consent
+    shown = ["-q", "-s", "--tb=short", "-rN"]  # not captured, since a real motor asks for consent
     outputs = [f"--recordings={recordings}", *([f"--junit-xml={junit}", "-o", "junit_family=xunit1"] if junit else [])]
     arguments = [*isolated, *shown, *outputs, f"-k={pattern}" if pattern else "-k= ", *map(str, [CASES, *own])]
     with redirect_stdout(sys.stderr):

@@ -53,7 +53,7 @@ def test_row12_a_stuck_encoder_cuts(bench: Bench) -> None:
     bench.bar.counts_per_rad, bench.bar.clamp_rate = 0.0, 1.0
     trace = bench.hold(bench.load_nm, 120)
     apart_ms = trace.first(abs(trace["plant/handlebar/angle"] - trace["handlebar/angle"]) > math.radians(3))
-    bench.expect("time from 3° apart", trace.for_good(trace[TORQUE] == 0) - apart_ms - bench.transit_ms, "ms", high=20)
+    bench.expect_deadline("time from 3° apart", trace.for_good(trace[TORQUE] == 0) - apart_ms, 20)
     expect_latched(bench, "encoder_mismatch")
 
 
@@ -92,7 +92,7 @@ def test_row14_a_growing_swing_is_released(bench: Bench, hertz: float) -> None:
     violent_ms = trace.first((abs(trace["handlebar/rate"]) > 2) | (abs(trace[REQUEST]) > 13))
     tripped_ms = trace.first(trace["handlebar/fault"] > 0)
     bench.expect("time from a violent swing", tripped_ms - violent_ms, "ms", high=250)
-    bench.expect("ramp", trace.for_good(trace[TORQUE] == 0) - tripped_ms - bench.transit_ms, "ms", high=RAMP_MS)
+    bench.expect_deadline("ramp", trace.for_good(trace[TORQUE] == 0) - tripped_ms, RAMP_MS)
     expect_latched(bench, "oscillation")
 
 
@@ -126,8 +126,8 @@ def test_row15_a_supply_that_cannot_absorb_current_is_named(bench: Bench) -> Non
     bench.bar.supply_capacitance, bench.bar.clamp_rate = 2200e-6, 3.0
     trace = bench.hold(-bench.load_nm / 2, 150)
     too_high_ms = trace.first(trace["plant/handlebar/supply"] > 1.2 * bench.settings.handlebar.supply)
-    cut_ms = trace.for_good(trace[TORQUE] == 0) - bench.transit_ms
-    bench.expect("time from 20 % over", max(cut_ms - too_high_ms, 0), "ms", high=20)
+    cut_ms = trace.for_good(trace[TORQUE] == 0)
+    bench.expect_deadline("time from 20 % over", max(cut_ms - too_high_ms, 0), 20)
     expect_latched(bench, "supply_high")
 
 
@@ -151,8 +151,8 @@ def test_row18_a_broken_brake_wire_closes_the_throttle_and_never_brakes(bench: B
     bench.connect()
     bench.levers.pinned[2] = rail
     trace = bench.run(40)
-    closed_ms = trace.for_good(trace["sensors/throttle"] == 0) - bench.transit_ms
-    bench.expect("time to close the throttle", closed_ms, "ms", low=0, high=20)
+    assert trace["sensors/throttle"][0] > 0.4
+    bench.expect_deadline("time to close the throttle", trace.for_good(trace["sensors/throttle"] == 0), 20)
     assert not trace["sensors/front_brake"].any()
     bench.levers.pinned[2] = -1
     assert not bench.run(50)["sensors/throttle"].any()

@@ -30,7 +30,7 @@ def test_lever_latency(bench: Bench) -> None:
     bench.connect()
     bench.levers.hands.front_brake = 1
     trace = bench.run(30)
-    bench.expect("time to 90 %", trace.first(trace["sensors/front_brake"] > 0.9) - bench.transit_ms, "ms", high=10)
+    bench.expect_deadline("time to 90 %", trace.first(trace["sensors/front_brake"] > 0.9), 10)
 
 
 def test_lever_at_rest_reads_zero_through_noise_and_spikes(bench: Bench) -> None:

@@ -84,7 +84,7 @@ def test_row06_of_queued_and_reordered_commands_the_newest_wins_in_the_same_tick
     bench.board("handlebar").port.write(b"".join([*older[:2], newest, *older[2:]]))
     trace = bench.run(10)
     assert set(trace[REQUEST]) <= {0, 2}
-    bench.expect("time to apply it", trace.first(trace[REQUEST] == 2) - bench.transit_ms, "ms", high=1)
+    bench.expect_deadline("time to apply it", trace.first(trace[REQUEST] == 2), 1)
 
 
 def test_row06_a_command_that_was_held_up_is_not_used(bench: Bench) -> None:

@@ -18,7 +18,7 @@ def test_torque_step(bench: Bench, share: float) -> None:
     trace = bench.hold(wanted, 60)
     shares, due = trace[TORQUE] / wanted, 5 + bench.transit_ms
     bench.expect_band("torque", "of the request", trace.ms, shares, np.where(trace.ms < due, -0.1, 0.9), 1.1)
-    bench.expect("time to 90 %", trace.first(shares > 0.9) - bench.transit_ms, "ms", high=5)
+    bench.expect_deadline("time to 90 %", trace.first(shares > 0.9), 5)
     bench.expect("steady torque", shares[-20:].mean(), "of the request", low=0.97, high=1.03)
 
 
@@ -29,17 +29,17 @@ def test_torque_sweep(bench: Bench) -> None:
         phase = math.tau * hertz * np.arange(100 + SWEEP_MS) / 1000
         torques = bench.play(amplitude * np.sin(phase))[TORQUE]
         responses.append(2j * np.mean((torques * np.exp(-1j * phase))[100:]) / amplitude)
-    lag = -np.degrees(np.angle(responses)) - 0.36 * SWEPT_HZ * bench.transit_ms
+    lag, most_lag = -np.degrees(np.angle(responses)), 5 + SWEPT_HZ * (1 + 0.36 * bench.transit_ms)
     bench.expect_band("gain", "", SWEPT_HZ, np.abs(responses), 0.9, 1.1, "Hz")
-    bench.expect_band("lag", "°", SWEPT_HZ, lag, -1, 5 + SWEPT_HZ, "Hz")
-    bench.expect("lag at 40 Hz", lag[-1], "°", high=45)
+    bench.expect_band("lag", "°", SWEPT_HZ, lag, -1, most_lag, "Hz")
+    bench.expect("lag at 40 Hz", lag[-1], "°", high=most_lag[-1])
 
 
 def test_torque_latency(bench: Bench) -> None:
     bench.arm()
     trace = bench.hold(bench.load_nm, 200)
     echoed_ms = trace.first(trace["handlebar/torque/request"] > 0)
-    bench.expect("command to its echo", echoed_ms - bench.transit_ms, "ms", high=2)
+    bench.expect_deadline("command to its echo", echoed_ms, 2)
     bench.expect("mean round trip", 1000 * trace["handlebar/link/round_trip"][-1], "ms", high=5)
     assert trace["handlebar/link/lost"][-1] == trace["handlebar/link/lost"][0]
 
