@@ -32,14 +32,14 @@ static inline long long mutated(int mutant, long long sound, long long wrong) {
   return mutant == chosen_mutant ? wrong : sound;
 }
 #define CONDITION(n, c) ((int)mutated(n + 1, mutated(n, !!(c), 0), 1))
-#define CLAMP(n, f, v, ...) __extension__({ long long value = (v); (int)mutated(n, f(value, __VA_ARGS__), (int)value); })
+#define CLAMP(n, f, v, ...) __extension__({ long long raw = (v); (int)mutated(n, f(raw, __VA_ARGS__), (int)raw); })
 """
 
 # Mutants that behave as the original does, each with the reason.
 EQUIVALENT = {
     "mr_guard_firmness: excess_us > 0 is true": "a short cut: the clamp gives the same",
     "governed: excess <= 0 is false": "a short cut: the clamp gives the same",
-    "governed: mr_clamp(mr_multiply(bar->cap, MR_ONE - excess / 2), 0, bar->cap) does nothing": "mr_limit does the same",
+    "governed: mr_clamp(mr_multiply(bar->cap, MR_ONE - excess / 2), 0, bar->cap) does nothing": "as mr_limit does",
     "armed_torque: guard->fade < MR_ONE is true": "a short cut: it would multiply by one",
     "sways: direction == sway->direction is true": "any speed the other way that is over the peak begins a new swing",
     "decode: end >= MR_MAX_FRAME_BYTES is false": "no word count gives that length, so the length check refuses it",

@@ -8,6 +8,7 @@ from motorig.boards.arming import arm_boards, await_consent
 from motorig.boards.attached import AttachedBoards
 from motorig.boards.emulated import Emulate, emulate_board
 from motorig.boards.link import SILENT_TICKS, BoardLink
+from motorig.boards.schema import board_fault, fault_code
 from motorig.boards.settings import HandlebarSettings
 from motorig.controls import Controls
 from motorig.errors import InputError
@@ -28,6 +29,9 @@ class Cockpit:
 
     def await_consent(self, wait: Callable[[], None]) -> None:
         """If any part of the rig is real, wait until someone at the rig arms it. Call it before anything moves."""
+
+    def check_switches(self) -> None:
+        """Between consent and `start`: raise FaultError if someone at the rig has asked it to stop."""
 
     def start(self, wait: Callable[[], None]) -> None:
         """Connect, arm and fade in. `wait` lets a tick pass."""
@@ -81,6 +85,15 @@ class BoardCockpit(Cockpit):
             self.boards.require_calibration()
             await_consent(self.boards)
             self._consented = True
+
+    def check_switches(self) -> None:
+        if self.sensors and "sensors" in self.boards.real:
+            self.sensors.link.poll()
+            self.sensors.read_into(self._controls)
+        if self.handlebar and "handlebar" in self.boards.real:
+            self.handlebar.link.poll()
+            if self.handlebar.link["finding"] == (stop_switch := fault_code("stop_switch")):
+                raise board_fault("handlebar", stop_switch)
 
     def start(self, wait: Callable[[], None]) -> None:
         self.await_consent(wait)

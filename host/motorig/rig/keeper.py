@@ -5,6 +5,7 @@ The envelope here sees only what the ride asks for, so `rig/command` is the same
 
 import math
 import time
+from collections.abc import Callable
 
 from motorig.errors import InputError
 from motorig.faults import Fault, FaultError
@@ -25,16 +26,25 @@ class Keeper:
     """Making one engages the platform, which may take seconds, and raises FaultError if that fails."""
 
     def __init__(
-        self, settings: PlatformSettings, signals: Signals, *, wall_clock: bool = False, from_anywhere: bool = False
+        self,
+        settings: PlatformSettings,
+        signals: Signals,
+        *,
+        wall_clock: bool = False,
+        from_anywhere: bool = False,
+        while_engaging: Callable[[], None] = lambda: None,
     ) -> None:
-        """On the `wall_clock` the supervisor has its own process. `from_anywhere` accepts a platform off neutral."""
+        """On the `wall_clock` the supervisor has its own process. `from_anywhere` accepts a platform off neutral.
+
+        `while_engaging` is called once a period until the platform follows. It stops that by raising an error.
+        """
         if settings.kind == "real" and not wall_clock:
             raise InputError("A real platform moves only on the wall clock. Leave out --fast, or make it emulated.")
         self._envelope = Envelope(settings)
         self._command = signals.declare("rig/command", POSE_UNITS)
         self._reported = signals.declare("rig/pose", POSE_UNITS)
         self._health = signals.declare("rig", {"limited": "", "delay": "s"})
-        self._presence = 1.0
+        self._presence, self._while_engaging = 1.0, while_engaging
         self.supervisor: Supervisor | KeeperProcess | None = None
         if settings.kind != "absent":
             self._stage = signals.declare("rig", {"stage": ""})
@@ -113,6 +123,7 @@ class Keeper:
 
     def _await_engagement(self) -> None:
         while self.supervisor and self.supervisor.stage is not Stage.FOLLOWING:
+            self._while_engaging()
             self._idle()
             self._raise_fault()
 

@@ -75,6 +75,7 @@ HAZARDS = [
     Hazard("row04-link_delayed", lambda bench: bench.board("handlebar").port.set_round_trip(13), "link_slow", 100),
     Hazard("row05-commands_corrupt", tamper("handlebar", "to_board", corrupt), "host_silent", cut=50),
     Hazard("row06-command_replayed", tamper("handlebar", "to_board", replay), "host_silent", cut=50),
+    on_host("row06-release_replayed", lambda bench: bench.handlebar.release(), "disarmed"),
     on_host("row06-report_replayed", tamper("sensors", "to_host", replay), "board_silent", role="sensors"),
     on_host("row07-bar_reboots", lambda b: b.board("handlebar").reboot(), "board_rebooted", cut=50, emulated=NO_RESET),
     on_host(
@@ -105,8 +106,8 @@ HAZARDS = [
     Hazard("row19-sensor_offset", bar("sensor_centre", 2800), "feedback_sensor", 20, settings=WITH_SENSOR),
     on_host("row20-levers_silent", tamper("sensors", "to_host", lambda: drop), "board_silent", role="sensors"),
     on_host("row21-steering_nan", lambda bench: setattr(bench.ride.vehicle, "steer", math.nan), "not_finite", 4),
-    on_host("row21-pose_nan", lambda bench: setattr(bench.ride.cueing, "wanted", (math.nan,) * 6), "not_finite", 8),
-    on_host("row21-pose_infinite", lambda b: setattr(b.ride.cueing, "wanted", (math.inf,) * 6), "not_finite", 8),
+    on_host("row21-pose_nan", lambda bench: setattr(bench.ride.cueing, "wanted", (math.nan,) * 6), "not_finite", 5),
+    on_host("row21-pose_infinite", lambda b: setattr(b.ride.cueing, "wanted", (math.inf,) * 6), "not_finite", 5),
     on_host("row25-platform_mute", platform("mute"), "platform_silent"),
     on_host("row25-platform_unplugged", lambda bench: bench.platform.faults.unplug(), "platform_silent"),
     on_host("row25-platform_faulted", platform("code", 7), "platform_fault"),

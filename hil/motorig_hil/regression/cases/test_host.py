@@ -1,8 +1,10 @@
 """The host freezes, ends, or is asked for what it must not do."""
 
+import itertools
 import json
 import math
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from motorig.errors import InputError
 from motorig.files.changes import with_changes
 from motorig.motion import AXES
 from motorig.ride.bench import load_bench
+from motorig.ride.clock import WallClock
 from motorig.ride.options import RideOptions
 from motorig.ride.ride import Ride, State
 from motorig.rig.supervisor import Stage
@@ -58,6 +61,21 @@ def test_host_ends(bench: Bench, error: Exception | None) -> None:
     ride.expect_parking(trace, 50)
     bench.expect("steepest fall", -np.diff(trace[TORQUE]).min() / ride.torque, "of the torque a tick", high=0.25)
     ride.expect_latched(None)
+
+
+def test_row04_a_late_host_gives_the_time_up_and_sends_no_burst(bench: Bench, monkeypatch: pytest.MonkeyPatch) -> None:
+    now_ns = itertools.count(0, 10_000)
+    simulated = SimpleNamespace(perf_counter_ns=lambda: next(now_ns), perf_counter=lambda: 0.0, sleep=lambda _: None)
+    monkeypatch.setattr("motorig.ride.clock.time", simulated)
+    clock, started_ms = WallClock(), []
+    for stall_ms in range(30):
+        now_ns = itertools.count(next(now_ns) + stall_ms * 1_000_000, 10_000)
+        for _ in range(10):
+            clock.wait()
+            started_ms.append(next(now_ns) / 1e6)
+    in_a_burst = np.searchsorted(started_ms, np.add(started_ms, 0.5)) - np.arange(len(started_ms))
+    bench.expect("most ticks in a burst", in_a_burst.max(), high=TICKS_PER_CUE + 1)
+    assert clock.overruns >= 27
 
 
 def test_row25_a_platform_that_does_not_follow(bench: Bench) -> None:
