@@ -7,11 +7,12 @@ import time
 from typing import Any
 
 from motorig.boards.finding import Found
-from motorig.boards.framing import Encoder, Frame, Parser, in_blocks
+from motorig.boards.framing import Encoder, Parser, in_blocks
 from motorig.boards.link import EMULATOR_PATIENCE_S, PATIENCE_TICKS
 from motorig.boards.schema import MESSAGES, MODES
 from motorig.controls import LEVERS
 from motorig.errors import RigError
+from motorig.ride.clock import MAX_CATCH_UP_TICKS
 from motorig_hil._plants import lib
 
 SILENT_S = 0.25
@@ -27,7 +28,7 @@ SWITCH_PINS = {
 
 
 class InjectedChip:
-    """A tick lasts until the board's next status."""
+    """There is a tick for each of the board's statuses. After a stall it catches up a few, as a ride does."""
 
     calibration_file: bytes | None = None  # the board's own flash is never touched
 
@@ -39,6 +40,7 @@ class InjectedChip:
         self._encoder, self._from_board = Encoder(), Parser()
         self._unsent = self._unread = b""
         self._said: dict[str, float] = {"injected": 0, "mode": 0}
+        self._ticks_behind = 0
         self.missed_ticks = 0  # of the board's, while this computer was busy
 
     def boot(self) -> None:
@@ -77,20 +79,23 @@ class InjectedChip:
         # the zero ends whatever a damaged frame has left in the board's parser
         self._port.write(in_blocks(self._unsent + b"\0" + self._encoder.encode(message_id, 0, 0, words)))
         self._unsent = b""
-        statuses = self._await_statuses()
-        self.missed_ticks += len(statuses) - 1
-        self._said = self._status.unpack(statuses[-1].words)
-
-    def _await_statuses(self) -> list[Frame]:
         deadline = time.monotonic() + self._patience_s
-        while True:
+        self._listen()
+        while not self._ticks_behind:
             overdue = time.monotonic() > deadline
-            self._unread += (data := self._port.read())
-            if statuses := [frame for frame in self._from_board.feed(data) if frame.type == self._status.id]:
-                return statuses
-            if overdue:
-                raise RigError(f"The real {self._role} board stopped reporting. Check its cable and power.")
             time.sleep(POLL_S)
+            self._listen()
+            if overdue and not self._ticks_behind:
+                raise RigError(f"The real {self._role} board stopped reporting. Check its cable and power.")
+        given_up = max(self._ticks_behind - 1 - MAX_CATCH_UP_TICKS, 0)
+        self.missed_ticks += given_up
+        self._ticks_behind -= 1 + given_up
+
+    def _listen(self) -> None:
+        self._unread += (data := self._port.read())
+        if statuses := [frame for frame in self._from_board.feed(data) if frame.type == self._status.id]:
+            self._ticks_behind += len(statuses)
+            self._said = self._status.unpack(statuses[-1].words)
 
     def close(self) -> None:
         """Gives the board its pins back, which it accepts only once it has let go."""

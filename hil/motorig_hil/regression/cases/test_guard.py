@@ -9,6 +9,7 @@ from motorig.boards.gains import handlebar_limits
 from motorig.boards.schema import MESSAGES
 from motorig.errors import InputError
 from motorig.faults import FaultError
+from motorig.units import TICK_S
 from motorig_hil.plants.bar import BarPlant
 from motorig_hil.regression.bench import TORQUE, Bench
 from motorig_hil.regression.loaded import RAMP_MS
@@ -66,7 +67,7 @@ def test_row13_row22_torque_and_slew_have_caps_that_the_host_cannot_raise(bench:
     trace, cap = bench.play([999] * 80 + [-999] * 80), settings.max_torque_nm
     bench.expect_band("torque", "N m", trace.ms, trace[TORQUE], -1.05 * cap, 1.05 * cap)
     bench.expect("most requested", abs(trace[REQUEST]).max(), "N m", low=0.99 * cap, high=cap + 1e-4)
-    slew = abs(np.diff(trace[REQUEST]) / np.diff(trace.ms)).max() * 1000
+    slew = abs(np.diff(trace[REQUEST]) / np.maximum(np.diff(trace["handlebar/board_time"]), TICK_S)).max()
     bench.expect("steepest slew", slew, "N m/s", high=settings.max_slew + 0.1)
 
 
