@@ -15,6 +15,7 @@ from motorig.signals import Signals
 from motorig.sweep.journal import Journal
 from motorig.sweep.study import load_study
 from motorig.vehicles.loading import read_vehicle
+from motorig_hil.regression.baseline import load_baseline
 
 STORED = Path(__file__).with_name("1")
 
@@ -53,3 +54,8 @@ def test_the_boards_calibrations():
 def test_a_sweeps_finished_runs(tmp_path):
     kept = Path(shutil.copy(STORED / "study.runs", tmp_path))
     assert Journal(kept, "sample", overwrite=False).results == {0: {"status": "ok", "error": "", "laps": 0}}
+
+
+def test_a_hil_baseline():
+    case = load_baseline(STORED / "hil-baseline.json").cases["torque_latency"]
+    assert (case.outcome, case.measures["command to its echo"]) == ("passed", 1)

@@ -147,3 +147,10 @@ def test_a_bad_study_is_refused_before_anything_is_written(write, tmp_path, cont
     with pytest.raises(InputError, match=message):
         sweep(write("bad.toml", content))
     assert [path.name for path in tmp_path.iterdir()] == ["bad.toml"]
+
+
+def test_a_hil_job_names_the_cases_that_its_bench_fails():
+    result = run_job(
+        Job("hil", {"hil.pattern": "lever_latency or torque_latency", "bench.sensors.filter_hz": 10}, [], {})
+    )
+    assert result == {"status": "fault", "error": "lever_latency", "passed": 1, "failed": 1, "skipped": 0}

@@ -16,7 +16,11 @@ NO_RESET = "software cannot hang or reset it"
 NO_DRIVER = "its driver is off while readings are injected"
 POT, SUPPLY, SENSOR = range(3)
 WITH_SENSOR = {"handlebar.feedback": "torque"}
-WITH_SABERTOOTH = {"handlebar.driver": "sabertooth", "handlebar.driver_replies": True}
+WITH_SABERTOOTH = {
+    "handlebar.driver": "sabertooth",
+    "handlebar.driver_replies": True,
+    "handlebar.feedback": "estimated",
+}
 
 
 @dataclass(frozen=True)
