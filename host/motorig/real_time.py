@@ -1,5 +1,6 @@
 """Real-time priority and a core of its own for the calling thread, where the system allows them."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,9 @@ SWITCH = "MOTORIG_REAL_TIME"
 def _take(priority: int, pin: bool, undo: ExitStack) -> str | None:
     if os.environ.get(SWITCH) == "0":
         return f"{SWITCH}=0 switches it off."
+    if sys.platform == "win32":  # or else a wait on a socket lasts at least 15.6 ms, which is four cueing periods
+        ctypes.windll.winmm.timeBeginPeriod(1)
+        undo.callback(ctypes.windll.winmm.timeEndPeriod, 1)
     if sys.platform != "linux":
         return "motorig asks for it only on Linux."
     cores = os.sched_getaffinity(0)

@@ -57,12 +57,12 @@ def arm_target(architecture: int, cpu: str) -> Target:
 
 def _link(target: Target, base: int, folder: Path) -> Image:
     script, elf = folder / "image.ld", folder / "image.elf"
-    script.write_text((_NATIVE / "image.ld").read_text().replace("IMAGE_BASE", hex(base)))
+    script.write_text((_NATIVE / "image.ld").read_text("utf-8").replace("IMAGE_BASE", hex(base)), "utf-8")
     sources = [*sorted(_NATIVE.glob("*.c")), *sorted(SHARED.glob("*.c"))]
     command = [*target.compiler, *_FLAGS, *target.flags, "-include", _NATIVE / "hidden.h", "-I", SHARED, *sources]
     command += ["-static", "-Wl,--gc-sections", "-Wl,--build-id=none", "-T", script, "-o", elf, *target.libraries]
     try:
-        subprocess.run([str(part) for part in command], check=True, capture_output=True, text=True)
+        subprocess.run([str(part) for part in command], check=True, capture_output=True, text=True, errors="replace")
     except FileNotFoundError:
         raise RigError(f"The firmware needs a C compiler, but '{target.compiler[0]}' is not on the PATH.") from None
     except subprocess.CalledProcessError as error:
@@ -92,7 +92,7 @@ def _vuint(value: int) -> bytes:
 
 
 def pack_module(target: Target, image: Image) -> bytes:
-    names = re.findall(r"NAME_(\w+),", (_NATIVE / "names.h").read_text())
+    names = re.findall(r"NAME_(\w+),", (_NATIVE / "names.h").read_text("utf-8"))
     parts = [bytes([ord("M"), MPY_VERSION, target.architecture << 2 | MPY_SUB_VERSION, 31])]
     parts += [_vuint(len(names)), _vuint(0)]
     parts += [_vuint(len(name) << 1) + name.encode() + b"\0" for name in names]

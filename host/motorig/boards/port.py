@@ -25,7 +25,7 @@ def explain_open_error(name: str, error: OSError) -> RigError:
         advice = "You may not use it, or another program has it. On Linux, join the group dialout and log in again."
     elif error.errno in (errno.EAGAIN, errno.EBUSY):
         advice = "Another program has it, perhaps another motorig. End that first."
-    elif error.errno == errno.ENOENT:
+    elif error.errno == errno.ENOENT or "FileNotFoundError" in str(error):  # on Windows pyserial keeps only the text
         advice = 'There is no such port. Check the cable, or write port = "auto" in the bench file.'
     else:
         advice = f"{error}. Check the cable, and that this is a serial port."

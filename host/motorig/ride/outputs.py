@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 
 from motorig.errors import import_extra
 from motorig.files.archive import Archive
+from motorig.processes import apart
 from motorig.ride.options import RideOptions
 from motorig.signals import Signals
 from motorig.telemetry.bridge_kinds import find_bridge
@@ -37,6 +38,8 @@ def open_stream(
         inline += [StatusDisplay()] if options.status else []
         return Stream(signals, header, [*inline, *sinks], LOCK_STEP_BATCH_TICKS)
 
+    if options.scope and not importlib.util.find_spec("pyqtgraph"):  # importing it would load Qt into the ride
+        import_extra("pyqtgraph", "scope")
     commands.listen()
     opened.callback(commands.close)
     bus = opened.enter_context(closing(Publisher()))
@@ -53,8 +56,6 @@ def open_stream(
 
 
 def _open_scope(address: str, opened: ExitStack) -> None:
-    if not importlib.util.find_spec("pyqtgraph"):  # importing it would load Qt into the ride
-        import_extra("pyqtgraph", "scope")
     command = [sys.executable, "-m", "motorig", "scope", "--bus", address, "--until-input-ends"]
-    scope = opened.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True))
+    scope = opened.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, **apart()))
     opened.callback(scope.kill)

@@ -1,7 +1,6 @@
 """The handlebar alone, for the scope: watched until standard input closes, and armed once at most."""
 
 import math
-import os
 import signal
 import sys
 import threading
@@ -11,6 +10,7 @@ from pathlib import Path
 from motorig.controls import Controls
 from motorig.errors import MotorigError
 from motorig.faults import FaultError
+from motorig.processes import watch_parent
 from motorig.ride.bench import BenchSettings, load_bench
 from motorig.ride.cockpit import BoardCockpit, Cockpit
 from motorig.ride.following import DirectAngles
@@ -109,10 +109,10 @@ def watch(path: Path | None, arm: bool, ended: threading.Event) -> None:
 
 
 def _main(bench: str, arm: str) -> None:
-    ended = threading.Event()
+    ended, scope = threading.Event(), watch_parent()
 
     def await_the_scope() -> None:
-        os.read(sys.stdin.fileno(), 1)
+        scope.join()
         ended.set()
 
     threading.Thread(target=await_the_scope, daemon=True).start()

@@ -17,6 +17,7 @@ from typing import Any, Self
 from motorig.errors import InputError, RigError
 from motorig.faults import Fault, FaultError
 from motorig.files.output import unused_name
+from motorig.processes import apart
 from motorig.ride.options import RideOptions
 from motorig.ride.outputs import open_stream
 from motorig.ride.ride import Ride, State
@@ -40,7 +41,7 @@ class Viewer:
 
     def __init__(self, host: str | None = None) -> None:
         command = [sys.executable, "-m", "motorig.view", *([host] if host else [])]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **apart())
         self.url: str = self._answer()["url"]
         self.tracks: dict[str, str] = {name: name for name in MENU_TRACKS}  # each one's name in the menu
 

@@ -20,6 +20,7 @@ from dataclasses import astuple
 from motorig.errors import InputError, MotorigError, RigError
 from motorig.faults import Fault
 from motorig.motion import NEUTRAL, Pose
+from motorig.processes import apart
 from motorig.real_time import KEEPER_PRIORITY, real_time
 from motorig.rig.settings import PlatformSettings
 from motorig.rig.supervisor import Stage, Supervisor
@@ -58,13 +59,12 @@ class KeeperProcess:
         self._steps = self._resumes = self._unanswered = 0
         self._most_unanswered = max(platform.stale_after_s, KEEPER_SILENT_S) / CUE_S
         self._channel = _loopback_socket()
-        # its own session, so that Ctrl-C reaches only the ride
         self.process = subprocess.Popen(
             [sys.executable, "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            start_new_session=True,
+            **apart(outlives_terminal=True),
         )
         assert self.process.stdin and self.process.stdout  # noqa: PT018
         order = platform.model_dump(mode="json"), from_anywhere, self._channel.getsockname()

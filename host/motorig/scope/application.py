@@ -3,13 +3,13 @@
 import os
 import signal
 import sys
-import threading
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from motorig.errors import InputError
+from motorig.processes import watch_parent
 from motorig.scope.sources import Source
 from motorig.scope.window import ScopeWindow
 
@@ -35,8 +35,7 @@ def run_scope(
     if seconds or screenshot:
         QTimer.singleShot(round(1000 * (seconds or 0.5)), application.quit)
     if attached:
-        parent = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
-        parent.start()
+        parent = watch_parent()
         window.timer.timeout.connect(lambda: parent.is_alive() or application.quit())
     application.exec()
     if screenshot:

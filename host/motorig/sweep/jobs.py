@@ -166,7 +166,7 @@ def _hil(job: Job, own: Values, changes: Values) -> Work:
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "bench.toml").write_text(settings_toml(bench), encoding="utf-8")
             command = [sys.executable, "-m", "motorig", "hil", "--bench", "bench.toml", "-k", choices.pattern, "--json"]
-            ended = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+            ended = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
         if not ended.stdout:
             raise RigError(ended.stderr.strip().rpartition("\n")[2])
         counts: dict[str, Any] = json.loads(ended.stdout)

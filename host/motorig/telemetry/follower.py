@@ -1,16 +1,15 @@
 """Runs a sink in a process of its own, fed from the bus, so that it can never hold up the ride."""
 
 import contextlib
-import os
 import pickle
 import pkgutil
 import signal
 import subprocess
 import sys
-import threading
 import time
 
 from motorig.errors import InputError, MotorigError, RigError
+from motorig.processes import apart, watch_parent
 from motorig.telemetry.bus import Publisher, Subscriber
 from motorig.telemetry.commands import Commands, CommandSender
 
@@ -25,7 +24,7 @@ class Follower:
         answers: list[str | None] = []
         commands.on("ready", lambda answer: answers.append(answer.get("refusal")))
         command = [sys.executable, "-m", __name__, bus.address, sink]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, **apart())
         assert self.process.stdin
         with contextlib.suppress(OSError):  # its death is reported below
             pickle.dump((commands.address, arguments), self.process.stdin)
@@ -54,8 +53,7 @@ class Follower:
 def _follow(address: str, sink_name: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the ride ends us, after it has parked
     command_address, arguments = pickle.load(sys.stdin.buffer)
-    parent = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)  # ends with the ride
-    parent.start()
+    parent = watch_parent()
     with contextlib.closing(CommandSender(command_address)) as sender:
         try:
             sink = pkgutil.resolve_name(sink_name)(*arguments)

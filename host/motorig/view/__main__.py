@@ -2,21 +2,23 @@
 
 import asyncio
 import json
+import os
 import pickle
 import signal
 import sys
-from typing import Any
+from typing import Any, BinaryIO
 
 from motorig.errors import MotorigError, import_extra
+from motorig.processes import take_input
 
 
 def _answer(**answer: str) -> None:
     print(json.dumps(answer), flush=True)
 
 
-def _next_ride() -> Any:
+def _next_ride(rides: BinaryIO) -> Any:
     try:
-        return pickle.load(sys.stdin.buffer)
+        return pickle.load(rides)
     except (EOFError, pickle.UnpicklingError):
         return None
 
@@ -25,10 +27,10 @@ async def _serve(host: str | None = None) -> None:
     import_extra("aiohttp", "view")
     from motorig.view.server import Server
 
-    server = Server(host)
+    server, rides = Server(host), os.fdopen(take_input(), "rb")
     async with server.serving():
         _answer(url=server.access.url)
-        while ride := await asyncio.to_thread(_next_ride):
+        while ride := await asyncio.to_thread(_next_ride, rides):
             await server.show(*ride)
             _answer()
 
