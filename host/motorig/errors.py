@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
@@ -25,6 +26,14 @@ class InputError(MotorigError):
         super().__init__(place + message)
 
 
+def unreadable(path: Path, error: OSError) -> InputError:
+    if isinstance(error, FileNotFoundError):
+        return InputError("there is no such file. Check the name and the folder.", path)
+    if os.path.isdir(path):  # Windows calls this a lack of permission
+        return InputError("is a folder. Name a file.", path)
+    return InputError(f"cannot be read: {error.strerror}. Check its name and who may read it.", path)
+
+
 def suggestion(unknown: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest name, or else all of them."""
     names = sorted(known)
@@ -34,11 +43,14 @@ def suggestion(unknown: str, known: Iterable[str]) -> str:
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
 
 
+def how_to_install(extra: str) -> str:
+    """pip adds an extra to the motorig that it has, whether that came from a clone, a wheel or a URL."""
+    return f'In motorig\'s environment, run: pip install "motorig[{extra}]"'
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional library, or say how to install it."""
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise InputError(
-            f"This needs the '{extra}' extra ({error}). In motorig's folder, run: pip install \".[{extra}]\""
-        ) from None
+        raise InputError(f"This needs the '{extra}' extra ({error}). {how_to_install(extra)}") from None

@@ -53,6 +53,8 @@ def board_for(mpy: int) -> str:
 
 def write_firmware(board: str, folder: Path, overwrite: bool = False) -> dict[str, Any]:
     """Returns the manifest, which is written too. An earlier build is replaced, but no other file is."""
+    if folder.is_file():
+        raise InputError("is a file. Name a folder for the firmware.", folder)
     files = build_firmware(board)
     digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
     manifest = {"format": 1, "board": board, "version": firmware_version(), "sha256": digests}

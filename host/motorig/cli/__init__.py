@@ -5,15 +5,17 @@ They import what is heavy inside their functions, so that `--help` is quick.
 """
 
 import importlib
+import io
+import json
 import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from motorig.errors import MotorigError
+from motorig.errors import InputError, MotorigError
 from motorig.plugins import load_plugin, plugin_names
 
 
@@ -41,9 +43,25 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _fail(message: str, status: int, as_json: bool) -> NoReturn:
+    print(message, file=sys.stderr)
+    if as_json:
+        print(json.dumps({"error": message, "status": status}))
+    sys.exit(status)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a redirected one on Windows has a narrow code page
+    as_json = "--json" in (sys.argv[1:] if arguments is None else arguments)
     try:
         build_app()(arguments, prog_name="motorig")
     except MotorigError as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.exit_status)
+        _fail(str(error), error.exit_status, as_json)
+    except OSError as error:  # such as a full disk, which no check beforehand can rule out
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}. The command stopped there; its output may be incomplete.", 1, as_json)
+    except SystemExit as ended:
+        if as_json and ended.code == InputError.exit_status:  # typer has explained it
+            print(json.dumps({"error": "The command line is wrong; see standard error.", "status": ended.code}))
+        raise

@@ -109,12 +109,12 @@ def report(
     as_json: AsJson = False,
 ) -> None:
     """One page of modes, steering torque, tyre curves, acceleration and braking."""
-    from motorig.files.output import prepare_output, unused_name
+    from motorig.files.output import prepare_page
     from motorig.plots import write_page
     from motorig.vehicles.motorcycle.report import build_report
 
     settings = _read(bike, changes)
-    page = prepare_output(out or unused_name(Path(f"{Path(bike).stem}.html")), overwrite)
+    page = prepare_page(out, Path(f"{Path(bike).stem}.html"), overwrite)
     built = build_report(settings)
     write_page(page, settings.name, built.html)
     lines = [*(f"{name + ':':26}{value}" for name, value in built.rows), f"Plots are in {page}"]
@@ -169,5 +169,5 @@ def new(
 
     figures = {"name": out.stem, **given} | ({"ratios": ratios.replace(",", " ").split()} if ratios else {})
     text = bike_file(check_settings(SpecSheet, figures, "The spec sheet"))
-    replace_text(prepare_output(out, overwrite), text)
+    replace_text(prepare_output(out, overwrite, [".toml"]), text)
     common.report({"file": str(out)}, f"Wrote {out}. To see how it handles: motorig bike report {out}", as_json)

@@ -10,7 +10,7 @@ from motorig.cli.common import AsJson, BenchFile, Overwrite, report
 from motorig.cli.rig import play_until_interrupted
 from motorig.errors import InputError
 from motorig.faults import Fault
-from motorig.files.output import prepare_output, replace_text, unused_name
+from motorig.files.output import prepare_output, prepare_page, replace_text, unused_name
 
 if TYPE_CHECKING:
     from motorig.cueing.motion_log import MotionLog
@@ -66,11 +66,11 @@ def cue(
     for target in filter(None, (out, plot)):
         if target.exists() and any(ride.exists() and target.samefile(ride) for ride in rides):
             raise InputError("is the ride that is being read. Choose another name.", target)
-    beside = out or Path(f"{rides[0].stem}-{settings.algorithm}")
-    page = _prepared(plot, beside.with_name(f"{out.stem if out else beside.name}.html"), overwrite)
     toml = out if fit and out and out.suffix.lower() == ".toml" else None
-    fitted = _prepared(toml, page.with_suffix(".toml"), overwrite) if fit else None
     sink = file_sink(out, overwrite) if out and not toml else None
+    beside = out.with_suffix(".html") if out else Path(f"{rides[0].stem}-{settings.algorithm}.html")
+    page = prepare_page(plot, beside, overwrite)
+    fitted = _prepared(toml, page.with_suffix(".toml"), overwrite) if fit else None
     logs = [read_log(ride, Hints(forward, up, upright)) for ride in rides]
     notes += [f"{ride}: {note}" for ride, log in zip(rides, logs, strict=True) for note in log.notes]
 

@@ -26,7 +26,7 @@ def identify(
     from motorig import plots
     from motorig.boards.attached import AttachedBoards
     from motorig.commission import identify as fitting
-    from motorig.files.output import prepare_output
+    from motorig.files.output import PAGE, prepare_output
     from motorig.ride.bench import load_bench, save_handlebar
     from motorig.signals import Signals
 
@@ -36,7 +36,7 @@ def identify(
         raise InputError("has no handlebar to identify. Check `kind`.", bench)
     if save and not bench:
         raise InputError("--save needs a bench file. Make one with `motorig init`, and pass it with --bench.")
-    page = plot and prepare_output(plot, overwrite)
+    page = plot and prepare_output(plot, overwrite, PAGE)
 
     typer.echo(f"Keep clear of the bar: it will swing by itself, at up to {fitting.MOST_TORQUE_NM:g} N m.", err=True)
     with closing(AttachedBoards(Signals(), fitting.for_identification(settings), ports=whole.real_ports())) as boards:

@@ -28,7 +28,7 @@ def lab(
     """Run a paper's experiment, and draw its plots."""
     from motorig import plots
     from motorig.files.changes import parse_changes, settings_toml, with_changes
-    from motorig.files.output import prepare_output, unused_name
+    from motorig.files.output import prepare_page
     from motorig.files.settings import load_settings
     from motorig.lab.experiment import Setup, load_experiment
     from motorig.telemetry.export import file_sink
@@ -40,7 +40,7 @@ def lab(
         return typer.echo(settings_toml(parameters), nl=False)
     sink = file_sink(out, overwrite) if out else None
     beside = (out or Path(f"lab-{name}")).with_suffix(".html")
-    page = prepare_output(plot or (beside if overwrite else unused_name(beside)), overwrite)
+    page = prepare_page(plot, beside, overwrite)
 
     outcome = experiment.run(parameters, Setup(boards, bench))
     if sink:

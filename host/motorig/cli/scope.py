@@ -38,7 +38,7 @@ def scope(
     if sum(map(bool, (recording, bus, board))) > 1:
         raise InputError("Attach to one thing: a recording, a --bus, or a --board.")
     if screenshot:
-        prepare_output(screenshot, overwrite)
+        prepare_output(screenshot, overwrite, [".png", ".jpg"])
     source = (
         RecordingSource(recording)
         if recording

@@ -27,8 +27,8 @@ def track(
     """Check a track: list what had to be repaired, measure it, and draw its map."""
     from motorig.world.tracks import load_track
 
-    if out and out.suffix.lower() not in MAP_KINDS:
-        raise InputError(f"cannot hold a map. End its name in {' or '.join(MAP_KINDS)}.", out)
+    if out:
+        prepare_output(out, overwrite, MAP_KINDS)
     world, repairs = load_track(file)
     if (road := world.road) is None:
         raise InputError(f"'{file}' has no road to measure. Name a file, oval or lake.")
@@ -44,7 +44,7 @@ def track(
     if out:
         from motorig.world.map import draw_map
 
-        draw_map(world).savefig(prepare_output(out, overwrite))
+        draw_map(world).savefig(out)
     form = "{name}: {kind} of {length_m:.0f} m. Tightest radius: {min_radius_m:.1f} m. Steepest slope: {max_slope:.1%}."
     lines = [form.format(**result, kind="a loop" if road.closed else "an open road")]
     lines += [f"  {each}" for each in repairs] or ["  It needed no repairs."]

@@ -30,7 +30,7 @@ def tune(
     from motorig.boards.gains import handlebar_gains
     from motorig.commission.tune import describe_prediction, predict, tuning_figure
     from motorig.files.changes import with_changes
-    from motorig.files.output import prepare_output, unused_name
+    from motorig.files.output import prepare_page
     from motorig.ride.bench import load_bench, save_handlebar
     from motorig.units import TICK_S
 
@@ -39,7 +39,7 @@ def tune(
     given = {"bandwidth_hz": bandwidth, "stiffness": stiffness, "damping": damping}
     changes = {key: value for key, value in given.items() if value is not None}
     settings = with_changes(load_bench(bench).handlebar, changes, "tune")
-    page = prepare_output(plot or unused_name(Path("tune.html")), overwrite)
+    page = prepare_page(plot, Path("tune.html"), overwrite)
 
     gains, prediction = handlebar_gains(settings), predict(settings)
     kp, ki, feed_forward = gains["kp"], gains["ki_dt"] / TICK_S, gains["feed_forward"]

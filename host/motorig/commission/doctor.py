@@ -18,7 +18,7 @@ from motorig.boards.handlebar import Handlebar
 from motorig.boards.link import Wait
 from motorig.boards.schema import FAULTS
 from motorig.boards.settings import HandlebarSettings, SensorsSettings
-from motorig.errors import MotorigError
+from motorig.errors import MotorigError, how_to_install
 from motorig.motion import NEUTRAL
 from motorig.real_time import real_time
 from motorig.ride.bench import BenchSettings
@@ -135,7 +135,7 @@ def check_platform(settings: PlatformSettings) -> Finding:
 def _check_computer(bench: BenchSettings) -> Iterator[Finding]:
     missing = [name for name in ("mpremote", "ziglang") if importlib.util.find_spec(name) is None]
     if missing and any(board.kind == "real" for board in bench.boards):
-        text = f'Flashing needs {" and ".join(missing)}. In motorig\'s folder, run: pip install ".[firmware]"'
+        text = f"Flashing needs {' and '.join(missing)}. {how_to_install('firmware')}"
         yield Finding("computer", "tools", "warning", text)
     else:
         yield Finding("computer", "tools", "ok", f"motorig {version('motorig')} on Python {sys.version.split()[0]}.")

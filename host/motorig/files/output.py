@@ -2,19 +2,33 @@
 
 import itertools
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from motorig.errors import InputError
 
+PAGE = (".html", ".htm")
 
-def prepare_output(path: Path, overwrite: bool = False) -> Path:
-    """Make sure that `path` can be written and that nothing is lost by it."""
-    if path.is_dir():
+
+def prepare_output(path: Path, overwrite: bool = False, suffixes: Sequence[str] = ()) -> Path:
+    """Make sure that `path` can be written and that nothing is lost by it.
+
+    With `suffixes`, a file must end in one, so that its name says what is in it. A device or a pipe need not.
+    """
+    try:
+        is_folder = path.is_dir()
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}. Choose another name.", path) from None
+    if is_folder:
         raise InputError("is a folder. Name a file.", path)
+    if suffixes and path.suffix.lower() not in suffixes and (path.is_file() or not path.exists()):
+        raise InputError(f"must end in {' or '.join(suffixes)}.", path)
     if path.exists() and not overwrite:
         raise InputError("already exists. Choose another name, or pass --overwrite to replace it.", path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError("its folder cannot be made, as a file has that name. Choose another place.", path) from None
     except OSError as error:
         raise InputError(f"its folder cannot be made: {error.strerror}. Choose another place.", path) from None
     if not os.access(path if path.exists() else path.parent, os.W_OK):
@@ -22,10 +36,15 @@ def prepare_output(path: Path, overwrite: bool = False) -> Path:
     return path
 
 
+def prepare_page(chosen: Path | None, default: Path, overwrite: bool) -> Path:
+    """Where a command's plots go. A page that the user did not name steps aside for one that exists."""
+    return prepare_output(chosen or (default if overwrite else unused_name(default)), overwrite, PAGE)
+
+
 def unused_name(path: Path) -> Path:
     """`path`, or else the first of name-2, name-3, ... that does not exist."""
     copies = (path.with_stem(f"{path.stem}-{copy}") for copy in itertools.count(2))
-    return next(name for name in itertools.chain([path], copies) if not name.exists())
+    return next(name for name in itertools.chain([path], copies) if not os.path.exists(name))
 
 
 def replace_text(path: Path, text: str) -> None:

@@ -3,7 +3,7 @@
 import codecs
 from pathlib import Path
 
-from motorig.errors import InputError
+from motorig.errors import InputError, unreadable
 from motorig.files.archive import recall, remember
 
 MEGABYTE = 1_000_000
@@ -15,10 +15,8 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
-    except FileNotFoundError:
-        raise InputError("there is no such file. Check the name and the folder.", path) from None
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}.", path) from None
+        raise unreadable(path, error) from None
     if len(data) > max_bytes:
         raise InputError(f"is over the limit of {max_bytes / MEGABYTE:g} MB for this kind of file.", path)
     remember(path, data)

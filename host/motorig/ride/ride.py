@@ -94,7 +94,7 @@ class Ride:
         self.collisions = Collisions(self.world, self.vehicle.shape, self.signals)
         self._laps, self._seconds = self._choose_end()
         if options.out:
-            prepare_output(options.out, options.overwrite)
+            prepare_output(options.out, options.overwrite, [".mcap"])
 
         self.state = State.RIDING
         self.ticks = self.falls = 0

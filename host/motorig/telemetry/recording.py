@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from mcap.records import Attachment, Metadata
 
-from motorig.errors import InputError, suggestion
+from motorig.errors import InputError, suggestion, unreadable
 from motorig.files.archive import Archive, recall
 from motorig.signals import Floats
 from motorig.telemetry.recorder import EVENTS_CHANNEL, FORMAT, HEADER_RECORD, SIGNALS_CHANNEL, SUMMARY_RECORD
@@ -77,7 +77,7 @@ class Recording:
                     raise InputError("is not an MCAP recording. Name a file that a ride wrote.", self.path)
                 yield from walk(file)
         except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}.", self.path) from None
+            raise unreadable(self.path, error) from None
 
     def batches(self, names: Sequence[str] | None = None) -> Iterator[Floats]:
         """Rows, with these columns, or else all in the order of `units`."""
