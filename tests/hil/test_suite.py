@@ -107,6 +107,11 @@ def test_a_figure_drifts_when_it_worsens_by_a_tenth_of_what_is_allowed(tmp_path,
     assert bool(drifts(run_with(now), load_baseline(path))) == drifted
 
 
+def test_a_baseline_of_other_cases_is_no_pass(tmp_path):
+    save_baseline(Results(cases={"id": CaseResult("one")}), path := tmp_path / "baseline.json")
+    assert "nothing was compared" in drifts(Results(cases={"id": CaseResult("other")}), load_baseline(path))[0]
+
+
 def test_a_baseline_of_a_later_format_is_refused(write):
     with pytest.raises(InputError, match="format"):
         load_baseline(write("baseline.json", json.dumps({"format": 2, "boards": {}, "cases": {}})))

@@ -56,6 +56,8 @@ def _has_drifted(measure: Measure, before: float) -> bool:
 
 def drifts(results: Results, baseline: Baseline) -> list[str]:
     """What has got worse, in words. Cases that only one of the two runs has are left out."""
+    if baseline.cases.keys().isdisjoint(case.name for case in results.cases.values()):
+        return ["it has none of this run's cases, so nothing was compared."]
     found = []
     for case in results.cases.values():
         if (before := baseline.cases.get(case.name)) is None:
