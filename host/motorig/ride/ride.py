@@ -155,7 +155,9 @@ class Ride:
             self.clock = LockStep() if self.options.fast else WallClock()
             self.cockpit = opened.enter_context(closing(self._open_cockpit()))
             self.cockpit.await_consent(self._wait_unless_stopped)  # the keeper would move the platform to neutral
-            keeper = Keeper(self.bench.platform, self.signals, wall_clock=not self.options.fast)
+            keeper = Keeper(
+                self.bench.platform, self.signals, wall_clock=not self.options.fast, while_engaging=self._heed_stops
+            )
             self.keeper = opened.enter_context(closing(keeper))
             self.vehicle.share_steering_inertia(self.cockpit.bar_inertia)
             self._place()
@@ -169,18 +171,26 @@ class Ride:
             opened.push(self._wind_down)
             self.clock.restart()
             try:
-                self.cockpit.start(self.clock.wait)
+                self.cockpit.start(self._wait_unless_stopped)
             except FaultError as error:
-                self.fail(error.fault)
+                if self.state is not State.STOPPING:
+                    self.fail(error.fault)
             self._announce_boards()
             for note in self.vehicle.notes:
                 self.event("note", message=note)
             self._opened = opened.pop_all()
         return self
 
-    def _wait_unless_stopped(self) -> None:
+    def _refuse_if_stopped(self) -> None:
         if self.state is State.STOPPING:
             raise FaultError("rider", "not_armed", "The ride was stopped before it was armed.")
+
+    def _heed_stops(self) -> None:
+        self._refuse_if_stopped()
+        self.cockpit.check_switches()
+
+    def _wait_unless_stopped(self) -> None:
+        self._refuse_if_stopped()
         self.clock.wait()
 
     def _open_cockpit(self) -> Cockpit:
