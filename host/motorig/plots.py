@@ -28,6 +28,11 @@ def new_figure(rows: int = 1, columns: int = 1, *, title: str = "", share_x: boo
     return figure, axes
 
 
+def legend_above(axes: Axes, columns: int = 3) -> None:
+    """For a plot that its curves fill, so that a legend inside would hide them."""
+    axes.legend(ncols=columns, fontsize="small", loc="lower right", bbox_to_anchor=(1, 1), frameon=False, borderpad=0)
+
+
 def figure_html(figure: Figure) -> str:
     svg = io.StringIO()
     figure.savefig(svg, format="svg")

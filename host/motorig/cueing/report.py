@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from motorig import plots
 from motorig.cueing.response import OMEGAS, Response
 from motorig.cueing.scoring import Trial
 from motorig.motion import AXES
 from motorig.rig.kinematics import Stewart
+from motorig.signals import Floats
 
 MOST_POINTS = 2500
 
@@ -41,7 +43,7 @@ def perception_figure(trial: Trial) -> Figure:
         plot.plot(times, trial.vehicle[shown, index], color="0.3", linewidth=1, label="vehicle × 0.2")
         plot.plot(times, trial.rendered[shown, index], linewidth=1, label="platform")
         plot.set_ylabel(AXES[index])
-    axes[0].legend(ncols=3, fontsize="small")
+    plots.legend_above(axes[0])
     for plot in axes[-2:]:
         plot.set_xlabel("s")
     return figure
@@ -57,11 +59,17 @@ def platform_figure(trial: Trial) -> Figure:
     legs.fill_between(
         times, 0, 100, where=trial.limited[_shown(trial)].tolist(), color="C3", alpha=0.25, label="limited"
     )
-    for plot, unit in ((moves, "mm"), (turns, "°"), (legs, "% of stroke")):
+    for plot, unit in ((moves, "position, mm"), (turns, "angle, °"), (legs, "% of stroke")):
         plot.set_ylabel(unit)
-        plot.legend(ncols=3, fontsize="small")
+        plots.legend_above(plot)
     legs.set_xlabel("s")
     return figure
+
+
+def phase_deg(ratios: NDArray[np.complex128]) -> Floats:
+    """Without jumps, and within half a turn where the gain is greatest: a cue that is in phase there reads near 0."""
+    phase = np.degrees(np.unwrap(np.angle(ratios)))
+    return phase - 360 * round(float(phase[np.abs(ratios).argmax()]) / 360)
 
 
 def response_figure(response: Response) -> Figure:
@@ -69,7 +77,7 @@ def response_figure(response: Response) -> Figure:
     for axis, ratios in zip(AXES, response.ratios, strict=True):
         if np.abs(ratios).max() > 1e-3:
             gain.loglog(OMEGAS, np.abs(ratios), marker=".", label=axis)
-            phase.semilogx(OMEGAS, np.degrees(np.unwrap(np.angle(ratios)[::-1]))[::-1], marker=".")
+            phase.semilogx(OMEGAS, phase_deg(ratios), marker=".")
     gain.set(xlabel="rad/s", ylabel="gain")
     phase.set(xlabel="rad/s", ylabel="phase, °")
     if gain.lines:

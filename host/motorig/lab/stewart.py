@@ -87,7 +87,7 @@ def _figure(times: Floats, poses: Floats, errors: Floats, angles: Floats, torque
         plot.plot(times[::5], values[::5], linewidth=1, label=labels)
         plot.set_ylabel(title)
         if labels:
-            plot.legend(ncols=3, fontsize="small")
+            plots.legend_above(plot)
     for plot in axes[-2:]:
         plot.set_xlabel("s")
     return figure
