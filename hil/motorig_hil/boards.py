@@ -71,6 +71,12 @@ class Board:
         if isinstance(self.plant, BarPlant):
             self.plant.grip("off" if angle is None else "firm", angle or 0.0)
 
+    def set_switch(self, name: str, on: bool) -> None:
+        if name == "stop" and isinstance(self.plant, BarPlant):
+            self.plant.bar.stop_open = not on
+        elif name == "run" and isinstance(self.plant, LeverPlant):
+            self.plant.levers.run_switch = on
+
     def tick(self) -> None:
         if self.plant.step() and self.watchdog_works:
             self.reboot()

@@ -26,6 +26,9 @@ class EmulatedBoard(Protocol):
     def turn_to(self, angle: float | None) -> None:
         """Hold the bar at this angle, or let it go."""
 
+    def set_switch(self, name: str, on: bool) -> None:
+        """Turn the "run" or the "stop" switch, if this board has it. Off stops the rig."""
+
     def tick(self) -> None:
         """Let one period pass for the board and its plant."""
 

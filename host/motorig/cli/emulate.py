@@ -2,8 +2,10 @@
 
 import json
 import signal
+import sys
 import threading
-from contextlib import ExitStack, closing
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from typing import Annotated
 
 import typer
@@ -24,20 +26,39 @@ def emulate(
     bench: BenchFile = None,
     seconds: Annotated[float | None, Option(min=0, max=1e6, help="End after this long. By default at Ctrl-C.")] = None,
 ) -> None:
-    """Serve emulated boards on ptys, to be named as real ports. Prints their ports as one JSON object."""
+    """Serve emulated boards on ptys, to be named as real ports. Prints their ports as one JSON object.
+
+    Then type what a person at the rig does: run off|on, stop off|on, bar DEGREES|free, or a lever with 0 to 1.
+    """
     from motorig.boards.emulated import emulate_board
+    from motorig.commission.typed_hands import HELP, TypedHands
     from motorig.ride.bench import load_bench
     from motorig.signals import Signals
 
     if boards not in KINDS:
         raise InputError(f"--boards cannot be '{boards}'. {suggestion(boards, KINDS)}")
-    ended, ports = threading.Event(), {}
+    ended, ports, served = threading.Event(), {}, []
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: ended.set())
     with ExitStack() as opened:
         for settings in load_bench(bench).boards:
             if settings.kind != "absent":
                 board = opened.enter_context(closing(emulate_board(boards, settings, Signals())))
+                served.append(board)
                 ports[settings.role] = opened.enter_context(closing(board.serve())).port_name
         typer.echo(json.dumps(ports))
+        typer.echo(HELP, err=True)
+        if sys.platform != "win32":
+            signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or else reading would halt it as a shell's background job
+        threading.Thread(target=_listen, args=(TypedHands(served).obey,), daemon=True).start()
         ended.wait(seconds)
+
+
+def _listen(obey: Callable[[str], None]) -> None:
+    # Unbuffered, as a thread that holds the lock of sys.stdin would upset the exit.
+    with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as lines:
+        for line in lines:
+            try:
+                obey(line.decode(errors="replace"))
+            except InputError as error:
+                typer.echo(error, err=True)
