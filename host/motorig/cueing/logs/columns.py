@@ -19,6 +19,7 @@ MAX_LOG_BYTES = 300 * MEGABYTE
 LARGEST = 1e5  # of any reading, in any unit
 BRIDGED_S = 0.5
 TIME_NAMES = ("time", "t", "elapsed_time", "seconds_elapsed", "timestamp")
+BEST_SOURCES = ("gps", "calc")
 # Each unit's size in SI, by its letters and digits alone.
 TIME_UNITS = {"s": 1.0, "sec": 1.0, "seconds": 1.0, "unixtime": 1.0, "ms": 1e-3, "us": 1e-6, "µs": 1e-6, "ns": 1e-9}
 FORCE_UNITS = {"ms2": 1.0, "ms²": 1.0, "mss": 1.0, "g": GRAVITY, "mg": GRAVITY / 1000, "fts2": 0.3048}
@@ -49,6 +50,10 @@ def _name_and_unit(title: str) -> tuple[str, str]:
     else:
         unit = ""
     return re.sub(r"[\W_]+", "_", title).strip("_").removeprefix("vehicle_"), _unit_key(unit)
+
+
+def _rank(source: str) -> tuple[int, str]:
+    return (BEST_SOURCES.index(source) if source in BEST_SOURCES else len(BEST_SOURCES)), source
 
 
 @dataclass(frozen=True)
@@ -83,12 +88,15 @@ class Columns:
             labels += 1
         for column, cell in enumerate(table.rows[0][: len(units)] if labels else []):
             units[column] = units[column] or _unit_key(cell)
+        self._sources = [title.partition("*")[2] for title in table.names]
+        for column, cell in enumerate(table.rows[1][: len(units)] if labels == 2 else []):
+            self._sources[column] = cell.rpartition(":")[2].strip().lower()
         self._table, self._units = replace(table, rows=table.rows[labels:], lines=table.lines[labels:]), units
         self._times = self._read_times(clock)
 
     @staticmethod
     def _is_labels(cells: list[str], clock: int) -> bool:
-        numbers = [cell for cell in cells if re.fullmatch(r"[-+.,\d]+(e[-+]?\d+)?", cell.strip().lower())]
+        numbers = [cell for cell in cells if re.fullmatch(r"[-+.,]*\d[.,\d]*(e[-+]?\d+)?", cell.strip().lower())]
         return not numbers and not re.search(r"\d", "".join(cells[clock : clock + 1]))
 
     def error(self, message: str) -> InputError:
@@ -114,18 +122,28 @@ class Columns:
             self.notes.append(f"Its times are {step:g} apart, so they are taken as milliseconds.")
         return times * (size or 1.0)
 
+    def _best_column(self, name: str) -> int:
+        """RaceChrono gives a speed from each source. The satellites' goes with the bearing; a wheel's slips."""
+        ranks = {column: _rank(self._sources[column]) for column, each in enumerate(self.names) if each == name}
+        best = min(ranks, key=ranks.__getitem__)
+        if list(ranks.values()).count(ranks[best]) > 1:
+            self.notes.append(f"It has several columns called '{name}', so column {best + 1} is used.")
+        return best
+
     def find(self, choices: Sequence[Sequence[str]], units: Mapping[str, float]) -> Channel | None:
         """The first of `choices` whose names are all there. A row with a blank among them is left out."""
         names = next((names for names in choices if all(name in self.names for name in names)), None)
         if names is None:
             return None
-        columns = [self.names.index(name) for name in names]
+        columns = [self._best_column(name) for name in names]
         sizes = [self._size_of_unit(column, units) for column in columns]
         if any(sizes) and not all(sizes):
             raise self.error(f"only some of {', '.join(names)} have a unit. Give it for each.")
         values = np.column_stack([self._table.numbers_at(column, blanks=True) for column in columns])
         for row, at in np.argwhere(np.abs(values) > LARGEST):
             raise self._table.error(row, f"'{names[at]}' is {values[row, at]:g}, which no ride gives. Empty the cell.")
+        if (empty := np.isnan(values).all(axis=0)).any() and not empty.all():
+            raise self.error(f"'{names[empty.argmax()]}' has no values. Fill it, with zeros if nothing was measured.")
         filled = ~np.isnan(values).any(axis=1)
         times, first = np.unique(self._times[filled], return_index=True)
         if len(times) < 2:
