@@ -70,7 +70,8 @@ def test_the_fixture_works_in_plain_pytest(write, tmp_path):
     [
         (["--boards", "simm"], "Did you mean 'sim'"),
         (["nowhere.py"], "nowhere.py: does not exist"),
-        (["--report", "kept.txt"], "already exists"),
+        (["--report", "kept.txt", "--overwrite"], ".html"),
+        (["--junit", "cases.xml"], "already exists"),
         (["--baseline", "kept.txt"], "kept.txt, line 1: is not JSON"),
         (["-k", "no_such_case"], "No case matches"),
         (["-k", "and and"], "refused the pattern"),
@@ -80,6 +81,7 @@ def test_the_fixture_works_in_plain_pytest(write, tmp_path):
 def test_bad_input_is_refused_and_nothing_is_lost(write, tmp_path, monkeypatch, capsys, arguments, words):
     monkeypatch.chdir(tmp_path)
     kept = write("kept.txt", "precious")
+    write("cases.xml", "<testsuites/>")
     write("broken.py", "import no_such_module")
     with pytest.raises(SystemExit) as ended:
         main(["hil", *arguments])

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from motorig.cli.common import AsJson, BenchFile, Overwrite, report
 from motorig.errors import InputError, import_extra, suggestion
-from motorig.files.output import prepare_output
+from motorig.files.output import PAGE, prepare_output
 
 KINDS = ("sim", "micropython")
 
@@ -45,8 +45,9 @@ def hil(
         if not path.exists():
             raise InputError("does not exist. Name a file of cases, or a folder of test_*.py.", path)
     settings, before = load_bench(bench).with_boards(boards), load_baseline(baseline) if baseline else None
-    for path in filter(None, (junit, page, new_baseline)):
-        prepare_output(path, overwrite)
+    for output, suffixes in ((junit, (".xml",)), (page, PAGE), (new_baseline, (".json",))):
+        if output:
+            prepare_output(output, overwrite, suffixes)
 
     with closing(Hardware(settings)) as hardware:
         results = run_cases(hardware, cases or [], pattern, junit, recordings)
