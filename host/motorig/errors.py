@@ -3,9 +3,12 @@
 import difflib
 import importlib
 import os
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
+
+MOST_LISTED = 30
 
 
 class MotorigError(Exception):
@@ -40,6 +43,8 @@ def suggestion(unknown: str, known: Iterable[str]) -> str:
     nearest = difflib.get_close_matches(unknown.lower(), names, n=1)
     if not names:
         return "There are none."
+    if not nearest and len(names) > MOST_LISTED:  # hundreds of signals would bury the message
+        names = sorted({re.sub("/.*", "/*", name) for name in names})
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
 
 

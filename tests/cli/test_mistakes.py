@@ -11,7 +11,7 @@ import pytest
 
 from motorig import plots
 from motorig.cli import main
-from motorig.errors import InputError, import_extra
+from motorig.errors import InputError, import_extra, suggestion
 
 
 @pytest.fixture
@@ -71,6 +71,17 @@ def test_a_disk_that_fills_is_explained(fails, monkeypatch):
 def test_an_extra_can_be_installed_without_a_clone():
     with pytest.raises(InputError, match=r'pip install "motorig\[scope\]"'):
         import_extra("no_such_library", "scope")
+
+
+def test_a_long_list_of_signals_is_offered_by_group():
+    names = ["time", *(f"{group}/{number}" for group in ("rig", "vehicle") for number in range(100))]
+    assert suggestion("zzz", names) == "Choose from: rig/*, time, vehicle/*."
+
+
+def test_shown_settings_are_json_when_asked(capsys):
+    with pytest.raises(SystemExit):
+        main(["lab", "motor", "--set", "voltage=12", "--show-settings", "--json"])
+    assert json.loads(capsys.readouterr().out)["voltage"] == 12
 
 
 def test_a_narrow_code_page_does_not_end_a_command(tmp_path):

@@ -37,7 +37,7 @@ def lab(
     parameters = load_settings(experiment.Parameters, settings) if settings else experiment.Parameters()
     parameters = with_changes(parameters, parse_changes(changes or []), "--set")
     if show_settings:
-        return typer.echo(settings_toml(parameters), nl=False)
+        return report(parameters.model_dump(mode="json"), settings_toml(parameters).rstrip(), as_json)
     sink = file_sink(out, overwrite) if out else None
     beside = (out or Path(f"lab-{name}")).with_suffix(".html")
     page = prepare_page(plot, beside, overwrite)
