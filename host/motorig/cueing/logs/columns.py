@@ -143,7 +143,9 @@ class Columns:
         for row, at in np.argwhere(np.abs(values) > LARGEST):
             raise self._table.error(row, f"'{names[at]}' is {values[row, at]:g}, which no ride gives. Empty the cell.")
         if (empty := np.isnan(values).all(axis=0)).any() and not empty.all():
-            raise self.error(f"'{names[empty.argmax()]}' has no values. Fill it, with zeros if nothing was measured.")
+            raise self.error(
+                f"'{names[int(empty.argmax())]}' has no values. Fill it, with zeros if nothing was measured."
+            )
         filled = ~np.isnan(values).any(axis=1)
         times, first = np.unique(self._times[filled], return_index=True)
         if len(times) < 2:
