@@ -214,6 +214,7 @@ class Bench:
         ride.emulate, self.signals = self._make_board, ride.signals
         self._sent = self.signals.declare("bench/sent", {"surge": "m", "stage": ""})
         self._ride = ride.__enter__()
+        ride.cockpit.boards.pace = lambda: None  # the ride's own lets no time pass once it has stopped
         self._adopt(ride.cockpit.boards)
         self._opened.push(ride.__exit__)
         assert not ride.faults, ride.faults[0]
