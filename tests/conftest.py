@@ -5,6 +5,9 @@ import subprocess
 import sys
 import time
 
+# Before NumPy loads: its idle threads spin, on the cores that parallel tests need.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 import pytest
 from hypothesis import settings
 

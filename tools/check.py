@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from environment import PYTHON, ROOT, VENV, activated, c_files, install, pip_install
@@ -95,10 +96,21 @@ def tests() -> None:
     install_browser()
     python("-m", "motorig", "view", "install")
     python("-m", "motorig_hil.micropython.interpreter")
-    python("-m", "pytest", "-q", "-n", "auto")
+    python("-m", "pytest", "-q", "-n", "auto", "--dist", "worksteal", "--durations", "10")
 
 
-CHECKS: list[Callable[[], None]] = [ruff, mypy, firmware_types, imports, c_warnings, ubsan, guard, soak, tests]
+CHECKS: list[Callable[[], None]] = [ubsan, ruff, mypy, firmware_types, imports, c_warnings, guard, soak, tests]
+
+
+def failure_of(check: Callable[[], None]) -> str | None:
+    """Runs it, and returns its name if it failed."""
+    started, problem = time.monotonic(), None
+    try:
+        check()
+    except (subprocess.CalledProcessError, FileNotFoundError) as error:
+        problem = f"failed: {error}"
+    print(f"== {check.__name__}, {time.monotonic() - started:.0f} s: {problem or 'passed'}", flush=True)
+    return problem and check.__name__
 
 
 def main(names: list[str]) -> int:
@@ -107,16 +119,11 @@ def main(names: list[str]) -> int:
         print(f"There is no check called {', '.join(unknown)}. Choose from: {', '.join(known)}.", file=sys.stderr)
         return 2
     install("dev")
-    failed = []
-    for name in names or known:
-        print(f"== {name}", flush=True)
-        started = time.monotonic()
-        try:
-            known[name]()
-        except (subprocess.CalledProcessError, FileNotFoundError) as error:
-            print(error)
-            failed.append(name)
-        print(f"   {time.monotonic() - started:.0f} s", flush=True)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start motorig hundreds of times
+    chosen = [known[name] for name in names or known]
+    with ThreadPoolExecutor(2) as pair:  # these keep one core busy each, and the tests keep all
+        results = list(pair.map(failure_of, [check for check in chosen if check is not tests]))
+    failed = [name for name in [*results, failure_of(tests) if tests in chosen else None] if name]
     print(f"Failed: {', '.join(failed)}" if failed else "All checks passed.")
     return bool(failed)
 

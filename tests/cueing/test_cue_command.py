@@ -38,6 +38,12 @@ def test_a_fit_writes_settings_that_score_as_it_said_and_can_be_played(motorig, 
     assert (again["played_s"], again["faults"]) == (again["seconds"], [])
 
 
+def test_a_ride_too_wild_for_the_default_is_played_with_mpc(motorig, write):
+    rows = "".join(f"{t / 50},{8 * (t > 50)},0,9.81,0,0,{1.0 * (t > 50)}\n" for t in range(300))
+    result = motorig("cue", write("wild.csv", f"time,fx,fy,fz,p,q,r\n{rows}"), "--play", "--fast", "--json").json
+    assert (result["algorithm"], result["faults"], result["played_s"]) == ("mpc", [], result["seconds"])
+
+
 def test_a_ride_that_fails_its_dry_run_is_not_played(motorig, road):
     result = motorig("cue", road, "--cueing", "kth", "--play", "--fast", "--json", status=1).json
     assert (result["played_s"], [fault["cause"] for fault in result["faults"]]) == (0, ["dry_run"])

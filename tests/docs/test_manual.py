@@ -63,6 +63,8 @@ def readers_files(tmp_path_factory):
     turns = [step * math.tau / 100 for step in range(101)]
     points = "".join(f'<trkpt lat="{50 + math.sin(a) / 1e3}" lon="{10 + math.cos(a) / 1e3}"/>' for a in turns)
     (folder / "commute.gpx").write_text(f'<gpx version="1.1"><trk><trkseg>{points}</trkseg></trk></gpx>')
+    swaying = "".join(f"{t / 100},{math.sin(t / 20):.4f},0,9.81,0,0,0\n" for t in range(100))
+    (folder / "log.csv").write_text(f"time,fx,fy,fz,p,q,r\n{swaying}")
     return folder
 
 
@@ -81,7 +83,7 @@ def supply(words, readers_files, folder):
     for before, word in itertools.pairwise(words):
         if before == "--bench":
             (folder / word).write_text("format = 1\n")
-        elif before != "--out" and not (folder / word).exists():
+        elif before != "--out" and (words[0], Path(word).suffix) != ("export", ".csv") and not (folder / word).exists():
             for sample in readers_files.glob(f"*{Path(word).suffix or '.none'}"):
                 shutil.copy(sample, folder / word)
 

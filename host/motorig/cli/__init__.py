@@ -7,6 +7,7 @@ They import what is heavy inside their functions, so that `--help` is quick.
 import importlib
 import io
 import json
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -53,6 +54,7 @@ def _fail(message: str, status: int, as_json: bool) -> NoReturn:
 def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a redirected one on Windows has a narrow code page
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     as_json = "--json" in (sys.argv[1:] if arguments is None else arguments)
     try:
         build_app()(arguments, prog_name="motorig")

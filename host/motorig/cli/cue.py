@@ -80,6 +80,10 @@ def cue(
         settings = _fit(settings, logs, platform, preview, fitted)
         result |= {"settings": str(fitted), "perceived_error_before": before}
     trial = run_trial(make_cueing(settings, platform), logs[0], platform, preview)
+    if play and not (cueing or changes or fit) and (limited := trial.limited.mean()) > max_limited:
+        notes.append(f"{settings.algorithm} would be limited for {limited:.0%} of this ride, so mpc is used instead.")
+        settings, result["algorithm"] = _chosen_settings("mpc", lean_share, [], preview, notes), "mpc"
+        trial = run_trial(make_cueing(settings, platform), logs[0], platform, preview)
     response = frequency_response(settings, platform, preview)
     result |= {**trial.summary(), "frequency_response": response.summary(), "plots": str(page), "faults": []}
     if sink:

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 from collections.abc import Generator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -20,9 +21,18 @@ CONNECT_WITHIN_S = 10
 Results = Generator[tuple[int, Json], None, None]
 
 
+def _live_as_long_as_the_sweep() -> None:
+    def end_with_it() -> None:
+        if sweep := multiprocessing.parent_process():
+            sweep.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the sweep ends its workers itself, unless it is killed
+    threading.Thread(target=end_with_it, daemon=True).start()
+
+
 def _new_worker() -> ProcessPoolExecutor:
-    ignore_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # the sweep ends its workers itself
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), ignore_ctrl_c)
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _live_as_long_as_the_sweep)
 
 
 def run_locally(jobs: Mapping[int, Job], workers: int | None) -> Results:
