@@ -17,6 +17,7 @@ CASES = {
     "tracked on the hill": ("tracked", "hill", {}),
     "tracked on a hill of sand": ("tracked", "hill", {"soil": "dry_sand"}),
     "tracked on stairs": ("tracked", "stairs", {}),
+    "balance on the flat": ("balance", "flat", {}),
 }
 
 
