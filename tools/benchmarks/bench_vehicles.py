@@ -42,4 +42,4 @@ def test_vehicle(benchmark, case):
             vehicle.step(pilot.step(tick / TICK_HZ))
 
     benchmark.pedantic(run, setup=start, rounds=ROUNDS)
-    assert vehicle.signals["vehicle/position/x"] > 3
+    assert vehicle.body[0] > 3
